@@ -19,11 +19,11 @@ from frenicle.models.errors import ImpossibleError, InputError, LimitError, as_f
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Number, as_seed, whole
 from frenicle.models.problem import Problem
-from frenicle.solver.completion.grading import graded, with_its_sum
-from frenicle.solver.completion.puzzles import Thinned, thinned
-from frenicle.solver.completion.steps.working import GRADES, grade_of, worked
-from frenicle.solver.completion.steps.working import MAX_CELLS as MAX_WORKED
 from frenicle.solver.presolve.proofs import Impossible
+from frenicle.solver.puzzles.grading import graded, with_its_sum
+from frenicle.solver.puzzles.puzzles import Thinned, thinned
+from frenicle.solver.puzzles.steps.working import GRADES, grade_of, worked
+from frenicle.solver.puzzles.steps.working import MAX_CELLS as MAX_WORKED
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
 

@@ -11,9 +11,9 @@ from frenicle.models.numbers import Array, Number
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
-from frenicle.solver.completion.steps import moves, working
-from frenicle.solver.completion.steps.facts import Fact, Known, expressions_of, lettered, value_of
-from frenicle.solver.completion.steps.moves import Fits, Mixture, Move, mixed
+from frenicle.solver.puzzles.steps import moves, working
+from frenicle.solver.puzzles.steps.facts import Fact, Known, expressions_of, lettered, value_of
+from frenicle.solver.puzzles.steps.moves import Fits, Mixture, Move, mixed
 from frenicle.solver.runtime.stop import Stop
 
 MAX_WAYS = 6

@@ -11,8 +11,8 @@ import numpy as np
 from frenicle.models.algebra import echelon
 from frenicle.models.numbers import Array, Number, simplest
 from frenicle.models.polynomials import Monomial, Polynomial
-from frenicle.solver.completion.steps.facts import Fact, Known
-from frenicle.solver.completion.steps.moves import Mixture, mixed
+from frenicle.solver.puzzles.steps.facts import Fact, Known
+from frenicle.solver.puzzles.steps.moves import Mixture, mixed
 
 SHUFFLES = 6
 """Orders of the lines that are tried, in search of a short mixture."""

@@ -5,10 +5,10 @@ from itertools import combinations
 
 from frenicle.models.constraints import Total
 from frenicle.models.numbers import Number
-from frenicle.solver.completion.steps import equations
-from frenicle.solver.completion.steps.board import Board
-from frenicle.solver.completion.steps.facts import Known, all_cells
-from frenicle.solver.completion.steps.moves import (
+from frenicle.solver.puzzles.steps import equations
+from frenicle.solver.puzzles.steps.board import Board
+from frenicle.solver.puzzles.steps.facts import Known, all_cells
+from frenicle.solver.puzzles.steps.moves import (
     Dead,
     Mixture,
     Move,

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from frenicle.models.numbers import Number
 from frenicle.models.polynomials import Polynomial
-from frenicle.solver.completion.steps.facts import Fact
+from frenicle.solver.puzzles.steps.facts import Fact
 
 Mixture: TypeAlias = tuple[tuple[Fact, int], ...]
 """Equations, each with the number of times that it is added."""

@@ -16,13 +16,13 @@ from frenicle.models.errors import ImpossibleError, InputError, LimitError
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
-from frenicle.solver.completion.puzzles import Thinned, drawn, thin
-from frenicle.solver.completion.steps.facts import facts_of
-from frenicle.solver.completion.steps.working import falls_to, grade_of, is_algebra, worked
 from frenicle.solver.counting.listing import listed
 from frenicle.solver.counting.request import Request
 from frenicle.solver.presolve.bounding import finite
 from frenicle.solver.presolve.proofs import Impossible
+from frenicle.solver.puzzles.puzzles import Thinned, drawn, thin
+from frenicle.solver.puzzles.steps.facts import facts_of
+from frenicle.solver.puzzles.steps.working import falls_to, grade_of, is_algebra, worked
 from frenicle.solver.runtime.stop import Stop
 
 TRIES = 40

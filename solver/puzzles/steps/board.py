@@ -10,11 +10,11 @@ from itertools import combinations, combinations_with_replacement, product
 from frenicle.models.numbers import SAFE, Number, compact
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Domain, Pool
-from frenicle.solver.completion.steps.facts import Fact, Known
-from frenicle.solver.completion.steps.moves import Fits, Mixture, mixed
 from frenicle.solver.presolve.bounding import at_most, ceiling
 from frenicle.solver.presolve.deduction import Deduced
 from frenicle.solver.presolve.factors import possible_factors
+from frenicle.solver.puzzles.steps.facts import Fact, Known
+from frenicle.solver.puzzles.steps.moves import Fits, Mixture, mixed
 
 MAX_VALUES = 400
 """Nobody goes through more unused numbers than this."""

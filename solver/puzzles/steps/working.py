@@ -15,12 +15,12 @@ from frenicle.models.unknowns import Lettered
 from frenicle.models.values import Domain
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.solving import solve
-from frenicle.solver.completion.steps import techniques
-from frenicle.solver.completion.steps.board import Board
-from frenicle.solver.completion.steps.facts import Fact, facts_of
-from frenicle.solver.completion.steps.moves import Chosen, Move, Tried
-from frenicle.solver.completion.steps.techniques import MAX_TRIED, Technique
 from frenicle.solver.completion.task import Options
+from frenicle.solver.puzzles.steps import techniques
+from frenicle.solver.puzzles.steps.board import Board
+from frenicle.solver.puzzles.steps.facts import Fact, facts_of
+from frenicle.solver.puzzles.steps.moves import Chosen, Move, Tried
+from frenicle.solver.puzzles.steps.techniques import MAX_TRIED, Technique
 from frenicle.solver.runtime.stop import Stop
 
 MAX_CELLS = 400

@@ -1,0 +1,1 @@
+"""Worked steps, the grades that they give, and the making of puzzles."""
