@@ -1,151 +1,114 @@
 """What a release offered is still offered: names, arguments, flags, JSON fields and checkpoints.
 
-Run this file as a script, in a release, to print the record of that release.
+`recording.py` makes the record of a release.
 """
 
 import dataclasses
-import inspect
 import json
-import shlex
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from importlib import import_module
-from pathlib import Path
 
 import pytest
+from recording import DATA, arguments, flags, members
 
 import frenicle
 
-DATA = Path(__file__).parent / "data"
-COMMANDS = [
-    "count",
-    "list",
-    "complete",
-    "construct",
-    "check",
-    "validate",
-    "estimate",
-    "puzzle",
-    "symmetry",
-]
+RECORDS = [json.loads(path.read_text()) for path in sorted(DATA.glob("released-*.json"))]
 OPTIONS = {"values": "0..8", "sum": 12, "repeats": False, "block": 2, "wrap": False, "rules": []}
-RUNS = [
-    ("count blocks 3 --up-to all", ""),
-    ("count magic 3 --by-cell 1,1 --repeats", ""),
-    ("count magic 1..3", ""),
-    ("count magic 6 --engine cells --time-limit 0", ""),
-    ("list magic 3", ""),
-    ("estimate magic 4", ""),
-    ("symmetry magic 3", ""),
-    ("construct 6 --method lux", ""),
-    ("puzzle magic 4 --seed 1", ""),
-    ("complete -", "8 . .; . . 7; . . ."),
-    ("complete - --seed 3", ". . . .; . . . .; . . . .; . . . ."),
-    ("complete - --values rationals --sum 25", ". . .; . . .; . . ."),
-    ("complete -", ". . .; . 6 .; . . ."),
-    ("complete - --count", "8 . .; . . .; . . ."),
-    ("check -", "16 2 3 13; 5 11 10 8; 9 7 6 12; 4 14 1 15"),
-    ("check -", "8 1 6\n3 5 7\n4 9 2\n\n1 2 3\n4 5 6\n7 8 8"),
-    ("validate -", "8 1 6; 3 5 7; 4 2 9"),
-    ("validate --orders 3 --method siamese", ""),
-]
-WORDED = {"message", "reason", "notes", "properties", "sums"}
+WORDED = {"message", "reason", "notes", "properties", "sums", "description", "difficulty"}
 """Fields that must stay, though what they say may be improved."""
 
 
-def arguments(function):
-    return [
-        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
-        for p in inspect.signature(function).parameters.values()
-    ]
+def recorded(part):
+    """For each name in one part of the records, what each release that had it said of it."""
+    found = {}
+    for record in RECORDS:
+        for name, entry in record[part].items():
+            found.setdefault(name, []).append(entry)
+    return found
 
 
-def members(kind):
-    fields = [f.name for f in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
-    names = {"family", "shape", "sum"} if kind is frenicle.Problem else {*fields, *vars(kind)}
-    return sorted(name for name in names if not name.startswith("_"))
+def recorded_runs(part):
+    """The runs in one part of the records. Those with one command and one input are together."""
+    found = {}
+    for record in RECORDS:
+        for run in record.get(part, []):
+            found.setdefault((run["line"], run["stdin"]), []).append(run)
+    return [pytest.param(*key, runs, id=key[0]) for key, runs in found.items()]
 
 
-def flags(command):
-    options = import_module(f"frenicle.cli.{command}").command.params
-    return sorted(
-        f"{name}{' VALUE' * (not getattr(option, 'is_flag', False))}"
-        for option in options
-        for name in option.opts
-        if name.startswith("-")
-    )
-
-
-def record():
-    def ran(line, stdin):
-        command = [sys.executable, "-m", "frenicle", *shlex.split(line), "--format", "json"]
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True)
-        return {
-            "line": line,
-            "stdin": stdin,
-            "exit": done.returncode,
-            "json": json.loads(done.stdout),
-        }
-
-    public = {name: getattr(frenicle, name) for name in frenicle.__all__}
-    return {
-        "functions": {n: arguments(f) for n, f in public.items() if inspect.isfunction(f)},
-        "classes": {n: members(c) for n, c in public.items() if inspect.isclass(c)},
-        "flags": {command: flags(command) for command in COMMANDS},
-        "runs": [ran(*run) for run in RUNS],
-    }
-
-
-if __name__ == "__main__":
-    sys.exit(print(json.dumps(record(), indent=1)))
-
-RELEASED = json.loads((DATA / "released-4f18c9e.json").read_text())
-
-
-@pytest.mark.parametrize("name", RELEASED["functions"])
+@pytest.mark.parametrize("name", recorded("functions"))
 def test_a_function_takes_its_old_arguments_and_needs_no_new_one(name):
-    old, new = RELEASED["functions"][name], arguments(getattr(frenicle, name))
-    in_order = [argument for argument in old if argument[1] == "POSITIONAL_OR_KEYWORD"]
-    assert new[: len(in_order)] == in_order
-    assert [argument for argument in old if argument not in new] == []
-    assert [argument for argument in new if argument not in old and argument[2] is None] == []
+    new = arguments(getattr(frenicle, name))
+    for old in recorded("functions")[name]:
+        in_order = [argument for argument in old if argument[1] == "POSITIONAL_OR_KEYWORD"]
+        assert new[: len(in_order)] == in_order
+        assert [argument for argument in old if argument not in new] == []
+        assert [argument for argument in new if argument not in old and argument[2] is None] == []
 
 
 def test_the_options_of_a_problem():
     assert frenicle.count(frenicle.blocks(3, **OPTIONS)).raw == 16
 
 
-@pytest.mark.parametrize("name", RELEASED["classes"])
+@pytest.mark.parametrize("name", recorded("classes"))
 def test_a_class_keeps_its_members(name):
     kind = getattr(frenicle, name)
-    assert [m for m in RELEASED["classes"][name] if m not in members(kind)] == []
+    for old in recorded("classes")[name]:
+        assert set(old) <= set(members(kind))
     if kind is frenicle.Problem:
         made = frenicle.blocks("2x3", sum=14)
         assert (made.family, made.shape, made.sum) == ("blocks", (2, 3), 14)
 
 
-@pytest.mark.parametrize("command", RELEASED["flags"])
+@pytest.mark.parametrize("command", recorded("flags"))
 def test_a_command_keeps_its_flags(command):
-    assert set(RELEASED["flags"][command]) <= set(flags(command))
+    for old in recorded("flags")[command]:
+        assert set(old) <= set(flags(command))
 
 
-def cut_to(new, old):
-    """`new` without the fields that `old` did not have."""
+def outline(value, path=()):
+    """The path of every field in some JSON, and again with its type unless it is null."""
+    found = {path} if value is None else {path, (*path, type(value))}
+    if isinstance(value, dict):
+        found.update(*(outline(inner, (*path, key)) for key, inner in value.items()))
+    if isinstance(value, list):
+        found.update(*(outline(inner, (*path, "each")) for inner in value))
+    return found
+
+
+def cut_to(new, old, field=None):
+    """`new` without the fields that `old` did not have, and with the old words and steps."""
+    if field == "steps":
+        assert outline(old) <= outline(new)
+        return old
+    if field in WORDED:
+        assert old is None or type(new) is type(old)
+        return old
     if isinstance(old, dict):
         assert set(old) <= set(new)
-        return {key: old[key] if key in WORDED else cut_to(new[key], old[key]) for key in old}
+        return {key: cut_to(new[key], old[key], key) for key in old}
     if isinstance(old, list):
         return [cut_to(*pair) for pair in zip(new, old, strict=True)]
     return new
 
 
-@pytest.mark.parametrize("run", RELEASED["runs"], ids=lambda run: run["line"])
-def test_a_command_gives_the_same_json(cli, run):
-    ran = cli(f"{run['line']} --format json", run["stdin"])
-    assert (ran.code, cut_to(ran.json, run["json"])) == (run["exit"], run["json"])
+@pytest.mark.parametrize(("line", "stdin", "runs"), recorded_runs("runs"))
+def test_a_command_gives_the_same_json(cli, monkeypatch, line, stdin, runs):
+    if line.startswith("formula") or "--engine series" in line:
+        pytest.importorskip("PyNormaliz_cpp")
+    monkeypatch.chdir(DATA)
+    ran = cli(f"{line} --format json", stdin)
+    for run in runs:
+        assert (ran.code, cut_to(ran.json, run["json"])) == (run["exit"], run["json"])
+
+
+@pytest.mark.parametrize(("line", "stdin", "runs"), recorded_runs("varying runs"))
+def test_a_command_whose_answer_may_change_keeps_its_fields_and_types(cli, line, stdin, runs):
+    ran = cli(f"{line} --format json", stdin)
+    for run in runs:
+        assert (ran.code, outline(run["json"]) - outline(ran.json)) == (run["exit"], set())
 
 
 def pieces_in(path):
@@ -186,3 +149,20 @@ def test_a_half_done_checkpoint_of_format_1_resumes(tmp_path, name, problem, opt
     assert before.items() <= pieces_in(path).items()
     fresh = frenicle.count(problem, **options)
     assert dataclasses.replace(fresh, engine=found.engine) == found
+
+
+@pytest.mark.parametrize(
+    "run",
+    [run for record in RECORDS for run in record.get("checkpoints", [])],
+    ids=lambda run: run["file"],
+)
+def test_a_checkpoint_of_a_release_resumes_to_the_confirmed_count(cli, tmp_path, run):
+    if run["json"]["engine"] == "series":
+        pytest.importorskip("PyNormaliz_cpp")
+    path = shutil.copy(DATA / run["file"], tmp_path)
+    before = pieces_in(path)
+    ran = cli(f"{run['line']} --checkpoint '{path}' --format json", run["stdin"])
+    assert ran.code == 0, ran.err
+    assert cut_to(ran.json, run["json"]) == run["json"]
+    assert before.items() <= pieces_in(path).items()
+    assert len(pieces_in(path)) == run["pieces"]
