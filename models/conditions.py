@@ -17,9 +17,9 @@ import numpy as np
 
 from frenicle.models.constraints import Among, Comparison, Consecutive, Different, Parity, Statement
 from frenicle.models.errors import InputError
-from frenicle.models.expressions import MAX_TERMS
 from frenicle.models.interruption import heed_stop
 from frenicle.models.numbers import SAFE, Array, Number
+from frenicle.models.parsing.expressions import MAX_TERMS
 from frenicle.models.polynomials import SUM, Polynomial
 from frenicle.models.scale import Scale
 

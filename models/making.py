@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from frenicle.models.constraints import Constraint, Total, sum_expression
 from frenicle.models.errors import InputError, as_flag, quoted
-from frenicle.models.expressions import TextError
 from frenicle.models.families import Layout
 from frenicle.models.family_names import family_figure, family_names, family_rules, rules_in_words
 from frenicle.models.figures.drawing import Drawing, straight
@@ -15,11 +14,13 @@ from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid, Size, as_shape
 from frenicle.models.looks import Look, Notation
 from frenicle.models.numbers import Number, exact
+from frenicle.models.parsing.expressions import TextError
+from frenicle.models.parsing.rule_text import parse_rule
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
 from frenicle.models.rules import Rule
-from frenicle.models.statements import parse_rule
-from frenicle.models.values import Domain, Pool, Values, ValuesLike, as_values
+from frenicle.models.values import Domain, Pool, Values, ValuesLike
 
 MAX_RULES = 10_000
 MAX_RULE_TERMS = 200_000

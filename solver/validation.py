@@ -9,9 +9,10 @@ from ortools.sat.python import cp_model
 from frenicle.models.cpsat import Model
 from frenicle.models.errors import LimitError
 from frenicle.models.numbers import Array
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem, copies
 from frenicle.models.system import System
-from frenicle.models.values import Domain, as_values
+from frenicle.models.values import Domain
 from frenicle.solver.cpsat import solve
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop

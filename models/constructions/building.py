@@ -13,8 +13,9 @@ from frenicle.models.family_names import family_names
 from frenicle.models.grid import Shape
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, compact, simplest
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.scale import Scale
-from frenicle.models.values import Domain, ValuesLike, as_values
+from frenicle.models.values import Domain, ValuesLike
 
 
 def build(

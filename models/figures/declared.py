@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from frenicle.models.errors import quoted
-from frenicle.models.expressions import NAME, TextError
 from frenicle.models.figures.drawing import Drawing, Sketch, spread
+from frenicle.models.parsing.expressions import NAME, TextError
 
 MAX_CELLS = 1024
 MAX_NAME = 40

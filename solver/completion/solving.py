@@ -14,8 +14,9 @@ from frenicle.models.checking.arithmetic import solves
 from frenicle.models.constructions.catalogue import constructed
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.numbers import Array
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.values import MAX_LISTED, MAX_PRIME, Domain, Pool, as_values
+from frenicle.models.values import MAX_LISTED, MAX_PRIME, Domain, Pool
 from frenicle.solver.completion.outcome import Outcome, Solved
 from frenicle.solver.completion.search import FIRST_EFFORT, find
 from frenicle.solver.completion.task import Options

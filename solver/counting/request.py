@@ -22,9 +22,10 @@ from frenicle.models.constraints import (
 from frenicle.models.errors import InputError, unknown
 from frenicle.models.making import no_sum
 from frenicle.models.numbers import SAFE, Array, Number
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.system import System
-from frenicle.models.values import Domain, Pool, as_values
+from frenicle.models.values import Domain, Pool
 from frenicle.solver.presolve.bounding import at_most, ceiling_at, finite, finite_over
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.structure import outline

@@ -6,7 +6,7 @@ import pytest
 
 import frenicle
 from frenicle.formats.read import parse_grid
-from frenicle.models.values import as_values
+from frenicle.models.parsing.value_lists import as_values
 
 LO_SHU = "2 9 4\n7 5 3\n6 1 8\n"
 

@@ -7,7 +7,7 @@ import pytest
 
 import frenicle
 from frenicle import InputError
-from frenicle.models.values import as_values
+from frenicle.models.parsing.value_lists import as_values
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,9 @@ from frenicle.models.grid import Size, as_shape
 from frenicle.models.looks import Look, Notation
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.values import Pool, ValuesLike, as_values
+from frenicle.models.values import Pool, ValuesLike
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.runtime.stop import Stop
 

@@ -8,9 +8,10 @@ from frenicle.api.problems import as_problem
 from frenicle.formats.write import notebook
 from frenicle.models.errors import InputError, LimitError, as_flag
 from frenicle.models.numbers import Number
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.rules import cell_at
-from frenicle.models.values import Pool, TooManyError, as_values
+from frenicle.models.values import Pool, TooManyError
 from frenicle.solver.counting.job import Job
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.scheduler import worker_count

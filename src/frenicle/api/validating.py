@@ -20,9 +20,10 @@ from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number, whole
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.system import MAX_CELLS
-from frenicle.models.values import Pool, as_values
+from frenicle.models.values import Pool
 from frenicle.solver.runtime.foreign import Failure
 from frenicle.solver.runtime.stop import Stop
 

@@ -13,11 +13,11 @@ from frenicle.formats.read import parse_grid, sources
 from frenicle.formats.read.figures import figures_in, from_lists
 from frenicle.formats.toml_places import Places
 from frenicle.models.errors import InputError, quoted, unknown
-from frenicle.models.expressions import TextError
 from frenicle.models.family_names import family_names
 from frenicle.models.figures.declared import declared, permutation
 from frenicle.models.grid import Grid
 from frenicle.models.making import Frame, PartError, frame_of, framed
+from frenicle.models.parsing.expressions import TextError
 from frenicle.models.problem import Problem
 
 FORMAT = 1

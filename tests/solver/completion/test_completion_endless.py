@@ -8,7 +8,7 @@ import brute
 import pytest
 
 import frenicle
-from frenicle.models.values import as_values
+from frenicle.models.parsing.value_lists import as_values
 from frenicle.solver.presolve.bounding import finite
 from frenicle.solver.runtime.stop import Stop
 

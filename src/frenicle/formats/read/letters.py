@@ -9,9 +9,9 @@ from frenicle.formats.read import shapes
 from frenicle.formats.read.cells import cell, is_word
 from frenicle.formats.read.table import Row, Table
 from frenicle.models.errors import quoted
-from frenicle.models.expressions import Parser, TextError, Token
 from frenicle.models.grid import Grid, Shape
 from frenicle.models.looks import Look
+from frenicle.models.parsing.expressions import Parser, TextError, Token
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.unknowns import Lettered
 

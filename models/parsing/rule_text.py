@@ -21,10 +21,10 @@ from frenicle.models.constraints import (
     Total,
 )
 from frenicle.models.errors import quoted
-from frenicle.models.expressions import Parser, TextError, Token
 from frenicle.models.figures.drawing import Drawing
 from frenicle.models.figures.figure import Figure, Listed
 from frenicle.models.numbers import Number
+from frenicle.models.parsing.expressions import Parser, TextError, Token
 from frenicle.models.polynomials import SUM, Polynomial, S
 
 MAX_CANDIDATES = 10_000

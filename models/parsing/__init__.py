@@ -1,0 +1,1 @@
+"""Parsing what a user types: arithmetic, rules and lists of values."""

@@ -1,0 +1,178 @@
+"""Parsing the values that a user gives, as text or as numbers."""
+
+import logging
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+from frenicle.models.errors import InputError, quoted
+from frenicle.models.numbers import (
+    FLOAT_DIGITS,
+    SAFE,
+    Number,
+    exact,
+    parse_number,
+    simplest,
+    whole,
+)
+from frenicle.models.values import (
+    MAX_LISTED,
+    Domain,
+    Pool,
+    Values,
+    ValuesLike,
+    primes,
+    refuse_too_many,
+)
+
+log = logging.getLogger("frenicle")
+
+
+def as_values(values: ValuesLike, cells: int | None = None) -> Values:
+    """Values from numbers, or from text such as `0..8`, `1,primes:2..100` or `5, 8, ..., 29`.
+
+    A list that ends in dots goes on until it has a value for each of the `cells`.
+    """
+    if isinstance(values, Pool | Domain):
+        return values
+    if isinstance(values, str):
+        if values.strip().lower() in [domain.value for domain in Domain]:
+            return Domain(values.strip().lower())
+        return _pooled(_terms(_words(values), cells))
+    if isinstance(values, range):
+        return _pooled([values if values.step > 0 else values[::-1]])
+    if not isinstance(values, Iterable):
+        raise InputError(f"the values must be text or a list of numbers, not {quoted(values)}")
+    return _pooled([exact(value, "each value")] for value in values)
+
+
+def _words(text: str) -> list[str]:
+    """The terms of a list. Spaces part them too, but for a mixed number between commas."""
+    text = " ".join(text.replace("…", "...").split())
+    if text[:1] + text[-1:] in ("[]", "{}", "()"):
+        text = text[1:-1]
+    if re.search(r"\d,000\b", text):
+        raise InputError(f"write the values {quoted(text)} with no thousands separator")
+    text = re.sub(r"\. \. \.|\\[lc]?dots|(?<=[,;]) ?\.\.(?= ?[,;])", "...", text)
+    text = re.sub(r"\.{3,}", " ... ", re.sub(r" ?(:|(?<!\.)\.\.(?!\.)) ?", r"\1", text))
+    fields = [field.strip() for field in text.split(";")]
+    if len(fields) < 3 or any(f != "..." and parse_number(f) is None for f in fields):
+        fields = [field.strip() for field in re.split("[,;]", text)]
+    if len(fields) == 1:
+        return _spaced(text)
+    parts = ([f] if " " not in f or parse_number(f) is not None else f.split() for f in fields)
+    return [word for part in parts for word in part]
+
+
+def _spaced(text: str) -> list[str]:
+    """With only spaces between terms, 2 1/2 is one if the list would otherwise repeat a value."""
+    apart, joined = text.split(), re.findall(r"-?[1-9]\d* \d+/\d+(?!\S)|\S+", text)
+    joined = [word for both in joined for word in ([both] if parse_number(both) else both.split())]
+    if joined == apart:
+        return apart
+    mixed = len(set(apart)) < len(apart)
+    taken = "one mixed number" if mixed else "two values"
+    doubtful = quoted(next(word for word in joined if " " in word))
+    log.warning("%s is read as %s. Put commas between the values to be sure", doubtful, taken)
+    return joined if mixed else apart
+
+
+def _terms(words: list[str], cells: int | None) -> Iterator[Sequence[Number]]:
+    listed: list[Number] = []
+    for at, word in enumerate(words):
+        if word == "...":
+            last = exact(words[at + 1], "the value after ...") if at + 1 < len(words) else None
+            yield _continued(listed, last, cells)
+            listed = []
+        elif len(term := _term(word)[: SAFE + 1]) == 1:
+            listed.append(term[0])
+        else:
+            yield from ([listed, term] if listed else [term])
+            listed = []
+    if listed:
+        yield listed
+
+
+def _continued(listed: list[Number], last: Number | None, cells: int | None) -> Sequence[Number]:
+    """The evenly spaced values before three dots, and those that the dots stand for."""
+    steps = {b - a for a, b in pairwise(listed)} or {1}
+    step = steps.pop()
+    if not listed or steps or not step:
+        raise InputError("the values before ... must be evenly spaced, as in 5, 8, 11, ..., 29")
+    if last is not None:
+        count = Fraction(last - listed[0]) / step
+        if count.denominator > 1 or count < len(listed):
+            raise InputError(f"the values from {listed[0]} in steps of {step} never come to {last}")
+    elif cells is None:
+        raise InputError("give the last of the values after ..., as in 5, 8, 11, ..., 29")
+    else:
+        count = Fraction(max(cells, len(listed)))
+    low, high = sorted([listed[0], simplest(listed[0] + (count - 1) * step)])
+    return _run(low, high, simplest(max(step, -step)))
+
+
+def _term(term: str) -> Sequence[Number]:
+    prime = term.lower().startswith("primes:")
+    first, dots, rest = term[7 * prime :].partition("..")
+    last, colon, stride = rest.partition(":")
+    try:
+        if not dots and not prime:
+            return [exact(term)]
+        low, high, step = exact(first), exact(last), exact(stride if colon else 1)
+    except InputError as error:
+        raise InputError(
+            f"cannot read {quoted(term)} in the values: {error}. Write them as 0..8, 2..18:2, "
+            f"1,1,2,3 or primes:2..100, or as one of {', '.join(map(str, Domain))}"
+        ) from None
+    if step <= 0 or high < low or rest.startswith("."):
+        raise InputError(f"the values {quoted(term)} must rise, as in 2..18 or 2..18:2")
+    if prime:
+        if colon:
+            raise InputError(f"the values {quoted(term)} cannot have a step")
+        return primes(whole(low, "the least prime", 0), whole(high, "the greatest prime", 0))
+    return _run(low, high, step)
+
+
+def _run(low: Number, high: Number, step: Number) -> Sequence[Number]:
+    if isinstance(low, int) and isinstance(step, int):
+        return range(low, math.floor(high) + 1, step)
+    steps = math.floor(Fraction(high - low) / step)
+    refuse_too_many(steps + 1, MAX_LISTED)
+    return [simplest(low + k * step) for k in range(steps + 1)]
+
+
+def _pooled(terms: Iterable[Sequence[Number]]) -> Pool:
+    parts: list[Sequence[Number]] = []
+    count = 0
+    for term in terms:
+        run = isinstance(term, range)
+        count += len(term[: SAFE + 1])
+        refuse_too_many(count, SAFE if run and not parts else MAX_LISTED)
+        parts.append(term)
+    if not count:
+        raise InputError("there are no values")
+    if len(parts) == 1 and isinstance(parts[0], range):
+        return Pool(parts[0])
+    items = sorted(value for part in parts for value in part)
+    steps = {b - a for a, b in pairwise(items)} or {1}
+    _check_rounding(items, steps)
+    step = steps.pop()
+    if not steps and step and step.denominator == items[0].denominator == 1:
+        return Pool(range(int(items[0]), int(items[-1]) + 1, int(step)))
+    return Pool(tuple(items))
+
+
+def _check_rounding(items: list[Number], steps: set[Number]) -> None:
+    """Sums of rounded decimals rarely agree, and a count of 0 would not say that this is why."""
+    if len(steps) == 1 or any(10**30 % value.denominator for value in items):
+        return
+    advice = "round them, or write them as fractions such as 1/3"
+    if max(steps) - min(steps) < min(1, *steps) * Fraction(1, 10**4):
+        raise InputError(
+            "the values are almost evenly spaced, but floating-point noise or rounding "
+            f"makes their steps differ: {advice}"
+        )
+    if any(10 ** (FLOAT_DIGITS - 3) % value.denominator for value in items):
+        log.warning("the values may have floating-point noise, and are taken exactly: %s", advice)
