@@ -11,6 +11,7 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.runtime.compiling import kernel
+from frenicle.solver.runtime.helpers import split_mix
 from frenicle.solver.runtime.native import peek, raised
 
 
@@ -39,10 +40,7 @@ def stir(
             break
         place, error = places[member], errors[member]
         for _ in range(moves):
-            state += np.uint64(0x9E3779B97F4A7C15)  # SplitMix64
-            bits = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-            bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-            draw = np.int64(bits ^ bits >> np.uint64(31))
+            state, draw = split_mix(state)
             low = (draw & 0xFFFF) * count >> 16
             high = low + 1 + ((draw >> 16 & 0xFFFF) * reach >> 16)
             if high >= count:

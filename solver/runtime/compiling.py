@@ -1,43 +1,45 @@
-"""Compiling kernels with numba, and keeping the compiled code.
+"""Compiling kernels with numba. `kernel_cache` keeps the compiled code."""
 
-numba's own cache misses a change to a helper in another file, and fails where the install is
-read-only. So compiled code goes to a folder of the user's, named by a hash of the processor, the
-kernel's source and the helpers that kernels share. It is only a cache: whatever cannot be read
-from it or written to it is compiled again.
-"""
-
-import hashlib
-import inspect
 import logging
-import os
-import pickle
-import time
-import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from pathlib import Path
+from functools import cache
 from typing import Any, TypeVar, cast
-
-import platformdirs
 
 from frenicle.models.interruption import heed_stop
 from frenicle.solver.runtime.stop import clock
 
 with clock.paused():  # the first import after an install compiles numba's own source
     import numba
-    from llvmlite import binding
-    from numba.core import caching, event, serialize
+    from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 log = logging.getLogger("frenicle")
 
+_kernels: set[object] = set()
+
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It runs without the GIL, and is cached."""
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    compiled._cache = _Cache(function)
+    _kernels.add(compiled)
+    try:
+        from frenicle.solver.runtime.kernel_cache import attach
+
+        attach(compiled)
+    except Exception as error:  # a change to numba's private classes can raise anything
+        _tell_of_no_cache(str(error))
     return cast(F, compiled)
+
+
+@cache
+def _tell_of_no_cache(reason: str) -> None:
+    log.info(
+        "Kernels cannot be kept with numba %s (%s), so each run compiles them again.",
+        numba.__version__,
+        reason,
+    )
 
 
 def helper(function: F) -> F:
@@ -52,86 +54,16 @@ def helper(function: F) -> F:
 def is_compiled(function: Any, *first: object) -> bool:
     """Whether a call of the kernel that starts with such arguments would need no compile."""
     signatures = list(function.signatures)
-    with suppress(Exception):  # a damaged index can raise anything
-        signatures += [key[0] for key in function._cache._cache_file._load_index()]
+    with suppress(Exception):  # there may be no cache, and a damaged index can raise anything
+        from frenicle.solver.runtime.kernel_cache import stored_signatures
+
+        signatures += stored_signatures(function)
     return any(known[: len(first)] == tuple(map(numba.typeof, first)) for known in signatures)
-
-
-def processor() -> tuple[str, str]:
-    """The name and the features of the processor that code is compiled for."""
-    name, features = numba.config.CPU_NAME, numba.config.CPU_FEATURES
-    own = binding.get_host_cpu_features().flatten()
-    return name or binding.get_host_cpu_name(), own if features is None else features
 
 
 def _name(function: Callable[..., Any]) -> str:
     """What users call a kernel: `blocks` for blocks/kernel.py, `trees` for trees_kernel.py."""
     return function.__module__.removesuffix("kernel")[:-1].rpartition(".")[2]
-
-
-class _Locator(caching._CacheLocator):  # type: ignore[misc]
-    def __init__(self, function: Callable[..., Any]) -> None:
-        shared = (Path(__file__).with_name(name) for name in ("native.py", "helpers.py"))
-        files = [Path(inspect.getfile(function)), Path(__file__), *shared]
-        digest = hashlib.sha256(repr((numba.__version__, processor())).encode())
-        for file in files:
-            digest.update(file.read_bytes())
-        own = platformdirs.user_cache_path("frenicle", appauthor=False)
-        self._folder = Path(os.environ.get("FRENICLE_CACHE_DIR") or own)
-        self._folder /= f"{_name(function)}-{digest.hexdigest()[:16]}"
-
-    def get_cache_path(self) -> str:
-        return str(self._folder)
-
-    def get_source_stamp(self) -> int:
-        return 0
-
-    def get_disambiguator(self) -> str:
-        return "0"
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
-        return cls(function)
-
-
-class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Compressed, for the checksum: damaged machine code must never run."""
-
-    _locator_classes = (_Locator,)
-
-    def reduce(self, compiled: object) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(compiled)), 1)
-
-    def rebuild(self, context: object, stored: bytes) -> object:
-        return super().rebuild(context, pickle.loads(zlib.decompress(stored)))
-
-
-class _Cache(caching.FunctionCache):  # type: ignore[misc]
-    _impl_class = _Files
-
-    def load_overload(self, signature: object, context: object) -> object:
-        """The clock waits to see whether this is a load, which counts, or a compile."""
-        started = time.monotonic()
-        try:
-            with clock.paused():
-                if loaded := super().load_overload(signature, context):
-                    clock.charge(time.monotonic() - started)
-            return loaded
-        except Exception:  # a damaged pickle can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: object, compiled: object) -> None:
-        try:
-            super().save_overload(signature, compiled)
-        except Exception as error:
-            log.info(
-                "The kernel cannot be kept in %s (%s), so the next run will compile it again. "
-                "FRENICLE_CACHE_DIR names another folder.",
-                self.cache_path,
-                getattr(error, "strerror", None) or error,
-            )
 
 
 class _Compiles(event.Listener):  # type: ignore[misc]
@@ -144,7 +76,7 @@ class _Compiles(event.Listener):  # type: ignore[misc]
 
     def on_start(self, started: Any) -> None:
         dispatcher = started.data["dispatcher"]
-        if isinstance(getattr(dispatcher, "_cache", None), _Cache):
+        if dispatcher in _kernels:
             self.active = True
             self._pause.enter_context(clock.paused())
             if (name := _name(dispatcher.py_func)) not in self._announced:
@@ -156,7 +88,7 @@ class _Compiles(event.Listener):  # type: ignore[misc]
                 )
 
     def on_end(self, ended: Any) -> None:
-        if isinstance(getattr(ended.data["dispatcher"], "_cache", None), _Cache):
+        if ended.data["dispatcher"] in _kernels:
             self.active = False
             self._pause.close()
 

@@ -10,7 +10,7 @@ from frenicle.solver.runtime.compiling import helper
 
 @helper
 def copy(source: Array, target: Array) -> None:
-    """As much as the target holds."""
+    """Copy as much of the source as the target holds."""
     for i in range(len(target)):
         target[i] = source[i]
 
@@ -22,8 +22,32 @@ def rough_log(x: float) -> Any:
 
 
 @helper
+def finer_log(x: Any) -> Any:
+    """ln x as in `rough_log`, with a cubic correction. Loops over it can still use vectors."""
+    bits = np.float32(x).view(np.int32)
+    part = np.int32(bits & 0x7FFFFF) * 2.0**-23
+    straight = np.int32(bits - 0x3F800000) * (0.693147 / 2**23)
+    return straight + part * (1 - part) * (0.2929 - 0.1085 * part)
+
+
+@helper
+def next_congruential(state: int) -> int:
+    """The next state of a linear congruential generator. Only its high bits are random."""
+    return state * 6364136223846793005 + 1442695040888963407
+
+
+@helper
+def split_mix(state: Any) -> tuple[Any, Any]:
+    """The next uint64 state of the generator SplitMix64, and its 64 random bits as an int64."""
+    state += np.uint64(0x9E3779B97F4A7C15)
+    bits = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return state, np.int64(bits ^ bits >> np.uint64(31))
+
+
+@helper
 def random_bits(state: Array) -> Any:
-    """63 of them, by xorshift."""
+    """Return 63 random bits, and advance the xorshift generator whose state is state[0]."""
     x = state[0]
     x ^= x << np.uint64(13)
     x ^= x >> np.uint64(7)
@@ -45,13 +69,27 @@ def tolerated(bits: int, heat: float) -> Any:
 
 
 @helper
-def nearest(values: Array, low: int, high: int, wanted: int) -> int:
-    """The place of the value nearest to `wanted` in values[low:high], which rise."""
+def _last_up_to(values: Array, low: int, high: int, most: int) -> int:
+    """The last place in values[low:high], which rise, that holds `most` or less; else `low`."""
     at, span = low, high - low
     while span > 1:
         half = span >> 1
-        at += half * (values[at + half] <= wanted)
+        at += half * (values[at + half] <= most)
         span -= half
+    return at
+
+
+@helper
+def first_from(values: Array, least: int) -> int:
+    """The first place in `values`, which rise, that holds `least` or more; else their number."""
+    at = _last_up_to(values, 0, len(values), least - 1)
+    return at + (1 if values[at] < least else 0)
+
+
+@helper
+def nearest(values: Array, low: int, high: int, wanted: int) -> int:
+    """The place of the value nearest to `wanted` in values[low:high], which rise."""
+    at = _last_up_to(values, low, high, wanted)
     return at + 1 if at + 1 < high and values[at + 1] - wanted < wanted - values[at] else at
 
 

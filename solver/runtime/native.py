@@ -1,17 +1,22 @@
 """Machine operations that numba lacks: bit counts, vector filters, and calls out of a kernel.
 
-The vector operations use AVX2 where the processor has it, and portable code elsewhere.
+The vector operations use AVX2 where the processor has it, and portable code elsewhere. Each has a
+plain twin, which says what it does and against which it is proved: see `proving`.
 They take whole vectors, so an array needs `PAD` spare elements after the last that is in use.
 None of them checks an index. Masks are int64: numba turns uint64 mixed with an int into a float.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import config, types
 from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
+
+from frenicle.solver.runtime.proving import Trial, proved
 
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
@@ -96,7 +101,18 @@ def lanes(typing: Any, array: Any) -> Any:
     return _INT(array), lambda *_: _I64(_VECTOR_BITS // array.dtype.bitwidth)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _fill_plainly(array: Any, index: int, value: int) -> None:
+    for lane in range(_VECTOR_BITS // 8 // array.itemsize):
+        array[index + lane] = value
+
+
+def _fill_trials(array: Any, *others: Any) -> Iterator[Trial]:
+    greatest = np.iinfo(array.dtype.name).max
+    for index in range(PAD + 1):
+        yield Trial((np.arange(3 * PAD, dtype=array.dtype.name), index, greatest >> 3 * index))
+
+
+@proved(_fill_plainly, _fill_trials)  # type: ignore[untyped-decorator]
 def fill(typing: Any, array: Any, index: Any, value: Any) -> Any:
     """Set one vector of elements, from `index` on, to `value`."""
 
@@ -132,11 +148,49 @@ def _called(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _filter(test: Any) -> Any:
-    """f(array, start, end, masks, to): copy the elements that pass `test` with every mask, from
-    one vector of array[start:end], to array[to:]. Returns where the next should go."""
+def _filter(test: Any, fewest: int, most: int) -> Any:
+    """Make an operation keep(array, start, end, masks, to).
 
-    @intrinsic  # type: ignore[untyped-decorator]
+    From one vector of array[start:end], it copies to array[to:] the elements that share from
+    `fewest` to `most` bits with every mask, and returns where the next should go. The rest of the
+    vector at `to` may be overwritten. `test` emits that condition for a vector of shared bits.
+    """
+
+    def keep_plainly(array: Any, start: int, end: int, masks: Any, to: int) -> int:
+        for at in range(start, min(end, start + _VECTOR_BITS // 8 // array.itemsize)):
+            passes = True
+            for mask in masks:
+                passes &= fewest <= _bits_up_to_two(int(array[at]) & mask) <= most
+            if passes:
+                array[to] = array[at]
+                to += 1
+        return to
+
+    def trials(array: Any, start: Any, end: Any, masks: Any, to: Any) -> Iterator[Trial]:
+        """Each choice of lanes passes in turn, in a whole vector and in one that is cut short."""
+        width, random = array.dtype.bitwidth, np.random.default_rng(0)
+        count = _VECTOR_BITS // width
+        for choice in range(1 << count):
+            # Each mask has two bits of its own. The other bits of a word are random.
+            bits = [1 << int(place) for place in random.permutation(width)]
+            pairs = list(zip(bits[::2], bits[1::2], strict=False))[: len(masks)]
+            words = random.integers(0, 1 << width, 3 * count, dtype=np.uint64)
+            passing = range(fewest, most + 1)
+            for lane in range(count):
+                shares = random.choice(passing, len(pairs))
+                if not choice >> lane & 1:
+                    failing = [share for share in range(3) if share not in passing]
+                    shares[random.integers(len(pairs))] = random.choice(failing)
+                shared = (sum(pair[:share]) for pair, share in zip(pairs, shares, strict=True))
+                words[count + lane] = int(words[count + lane]) & ~sum(map(sum, pairs)) | sum(shared)
+            signed = np.array([sum(pair) for pair in pairs], np.uint64).astype(array.dtype.name)
+            for length, target in (count + choice % 3, 1), (choice % count, count):
+                arguments = count, count + length, tuple(signed.tolist()), target
+                filled = words.astype(array.dtype.name)
+                kept = keep_plainly(filled.copy(), *arguments)
+                yield Trial((filled, *arguments), slice(kept, target + count))
+
+    @proved(keep_plainly, trials)  # type: ignore[untyped-decorator]
     def keep(typing: Any, array: Any, start: Any, end: Any, masks: Any, to: Any) -> Any:
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             words = builder.load(_vector_at(context, builder, array, args[0], args[1]), align=1)
@@ -156,6 +210,14 @@ def _filter(test: Any) -> Any:
     return keep
 
 
+@register_jitable  # type: ignore[untyped-decorator]
+def _bits_up_to_two(word: int) -> int:
+    """How many bits are set, where 2 stands for any more than one."""
+    if word == 0:
+        return 0
+    return 2 if word & (word - 1) else 1
+
+
 def _none(builder: Any, shared: Any) -> Any:
     return builder.icmp_unsigned("==", shared, shared.type(None))
 
@@ -169,18 +231,33 @@ def _one(builder: Any, shared: Any) -> Any:
     return builder.icmp_unsigned(">", builder.xor(shared, less), less)
 
 
-keep_missing = _filter(_none)
-keep_meeting = _filter(_some)
-keep_meeting_once = _filter(_one)
+keep_missing = _filter(_none, 0, 0)
+keep_meeting = _filter(_some, 1, 2)
+keep_meeting_once = _filter(_one, 1, 1)
 
 PRIME = 2**31 - 1
 RESIDUES = 16
 """How many residues `add_multiple` takes at a time."""
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _add_multiple_plainly(array: Any, to: int, first: int, second: int, factor: int) -> None:
+    for k in range(RESIDUES):
+        whole = np.int64(array[first + k]) + (factor & PRIME) * np.int64(array[second + k])
+        array[to + k] = whole % PRIME
+
+
+def _add_multiple_trials(array: Any, *others: Any) -> Iterator[Trial]:
+    random, extremes = np.random.default_rng(0), [0, 1, PRIME - 1]
+    first, second, size = RESIDUES + 2, 2 * RESIDUES + 3, 4 * RESIDUES
+    for factor in [*extremes, *random.integers(PRIME, size=20).tolist()]:
+        for residues in random.integers(PRIME, size=size), random.choice(extremes, size):
+            for to in 1, first:
+                yield Trial((residues.astype(array.dtype.name), to, first, second, factor))
+
+
+@proved(_add_multiple_plainly, _add_multiple_trials)  # type: ignore[untyped-decorator]
 def add_multiple(typing: Any, array: Any, to: Any, first: Any, second: Any, factor: Any) -> Any:
-    """array[to:] = array[first:] + factor × array[second:], modulo PRIME, for some int32."""
+    """array[to:] = array[first:] + factor × array[second:], modulo PRIME, for RESIDUES int32."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         narrow, wide = ir.VectorType(_I32, RESIDUES), ir.VectorType(_I64, RESIDUES)

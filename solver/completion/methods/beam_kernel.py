@@ -32,7 +32,7 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.runtime.compiling import helper, kernel
-from frenicle.solver.runtime.helpers import copy, narrowed
+from frenicle.solver.runtime.helpers import copy, finer_log, narrowed
 
 SLACK = 1e-7
 """The variance of a line with no blanks. It keeps the covariance invertible."""
@@ -183,15 +183,6 @@ def _spread(held: Array, bases: Array, slopes: Array) -> tuple[float, float, flo
 
 
 @helper
-def _log(x: Any) -> Any:
-    """Roughly ln x, from the bits of a float, so that loops over it use vectors."""
-    bits = np.float32(x).view(np.int32)
-    part = np.int32(bits & 0x7FFFFF) * 2.0**-23
-    straight = np.int32(bits - 0x3F800000) * (0.693147 / 2**23)
-    return straight + part * (1 - part) * (0.2929 - 0.1085 * part)
-
-
-@helper
 def _cut(scores: Array, moves: Array, count: int, keep: int) -> tuple[int, float]:
     """Keep about the best `keep` of `count` moves, and no more, in their order.
 
@@ -330,7 +321,7 @@ def search(
                 y = float(choices[i])
                 spread = max(s0 + (s1 + s2 * y) * y, 0.0) + 0.25
                 tension = stiff * (q0 + (q1 + q2 * y) * y) / spread
-                merits[i] = luck[i] - tension - eager * _log(spread)
+                merits[i] = luck[i] - tension - eager * finer_log(spread)
             for i in range(many):
                 scores[offered], moves[offered] = merits[i], (parent << X_BITS) + choices[i]
                 offered += merits[i] > bar

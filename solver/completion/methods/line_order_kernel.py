@@ -14,6 +14,7 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.runtime.compiling import helper, kernel
+from frenicle.solver.runtime.helpers import next_congruential
 
 
 @helper
@@ -59,7 +60,7 @@ def anneal(
     for step in range(steps):
         if flag[0]:
             return
-        luck = luck * 6364136223846793005 + 1442695040888963407
+        luck = next_congruential(luck)
         one, other = (luck >> 48 & 0xFFFF) * count >> 16, (luck >> 32 & 0xFFFF) * count >> 16
         allowed = -heat * (1 - step / steps) * np.log(((luck >> 16 & 0xFFFF) + 1) / 2**16)
         for _ in range(2):  # the second pass undoes the first

@@ -18,6 +18,7 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.runtime.compiling import kernel
+from frenicle.solver.runtime.helpers import next_congruential
 
 PLACE_BITS = 10
 """A move is ranked by one 32-bit key, whose last bits are its place."""
@@ -61,7 +62,7 @@ def search(
             costs[at] = gaps[at] * (overlaps[a, a] + overlaps[b, b] - 2 * overlaps[a, b])
         for at in range(count + 1):
             held[at] = pulls[holders[at]]
-        luck = luck * 6364136223846793005 + 1442695040888963407
+        luck = next_congruential(luck)
         jitter, best = noise[luck >> 40 & NOISE - 1 :], np.int32(BARRED)
         for at in range(count):
             change = np.int32(UNIT * gaps[at] * (2 * (held[at] - held[at + 1]) + costs[at]))

@@ -14,7 +14,7 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.runtime.compiling import helper, kernel
-from frenicle.solver.runtime.helpers import copy, narrowed
+from frenicle.solver.runtime.helpers import copy, first_from, narrowed
 
 FOUND, NONE, GAVE_UP = 1, 0, -1
 
@@ -130,7 +130,7 @@ def exhaust(order: tuple[Array, ...], supply: tuple[Array, ...], nodes: int, fla
                 return GAVE_UP
             _bases(first, end, forcing, lines, needs[d], base)
             low, ceiling[d] = _range(needs[d], tilts[d], blanks[d], values, stock, reach)
-            cursor[d] = _first_from(values, low) if low <= ceiling[d] else len(values)
+            cursor[d] = first_from(values, low) if low <= ceiling[d] else len(values)
         else:
             _give_back(first, end, stock, found)
         at, fresh = cursor[d], False
@@ -158,14 +158,3 @@ def _largest(numbers: Array) -> int:
     for i in range(len(numbers)):
         most = max(most, numbers[i])
     return most
-
-
-@helper
-def _first_from(values: Array, least: int) -> int:
-    """The index of the first value that is `least` or more."""
-    at, span = 0, len(values)
-    while span > 1:
-        half = span >> 1
-        at += half * (values[at + half - 1] < least)
-        span -= half
-    return at + (1 if values[at] < least else 0)

@@ -16,6 +16,8 @@ from frenicle.solver.runtime.compiling import kernel
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
 
+logging.basicConfig(level=logging.INFO)
+
 class Slowly(event.Listener):
     def on_start(self, started): time.sleep(float(sys.argv[1]))
     def on_end(self, ended): pass
@@ -24,7 +26,6 @@ class Slowly(event.Listener):
 def triple(x):
     return 3 * x
 
-logging.basicConfig(level=logging.INFO)
 event.register("numba:compile", Slowly())
 print(call(lambda stop: triple(14), Stop(float(sys.argv[2]))))
 """
@@ -93,4 +94,19 @@ def test_ctrl_c_ends_a_compile(tmp_path):
         assert "Compiling the blocks kernel" in count.stderr.readline()
         count.send_signal(signal.SIGINT)
         assert (count.stderr.read(), count.wait()) == ("frenicle: interrupted\n", 130)
+    assert not list(tmp_path.rglob("*.nbc"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "del caching._CacheLocator",
+        "caching.FunctionCache.__init__ = lambda self, function, more: None",
+        "numba.config.CACHE_LOCATOR_CLASSES = 'InTreeCacheLocator'",
+    ],
+)
+def test_kernels_run_without_a_cache_if_numba_changes(tmp_path, change):
+    opening = f"import numba\nfrom numba.core import caching\n{change}\n"
+    (tmp_path / "script.py").write_text(opening + SCRIPT)
+    assert "each run compiles them again" in run(tmp_path, tmp_path / "cache")
     assert not list(tmp_path.rglob("*.nbc"))
