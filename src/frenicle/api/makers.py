@@ -13,8 +13,8 @@ from frenicle.api.grids import as_grid, filled
 from frenicle.formats.read import Expected, parse_grid, sources
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Grid
-from frenicle.solver.runtime.foreign import Failure, attempt
 from frenicle.solver.runtime.stop import Stop
+from frenicle.solver.validation.foreign import Failure, attempt
 
 MAX_OUTPUT = 1 << 20
 """Bytes that a program may print for one order, and 32 more for each cell."""
@@ -41,7 +41,7 @@ def function_maker(function: Callable[[int], Any]) -> Maker:
 
 def program_maker(command: str | Sequence[str]) -> Maker:
     """The order takes the place of {n}, and is also the program's one line of input."""
-    from frenicle.solver.runtime.programs import output_of
+    from frenicle.solver.validation.programs import output_of
 
     words = _words(command)
 

@@ -24,8 +24,8 @@ from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.system import MAX_CELLS
 from frenicle.models.values import Pool
-from frenicle.solver.runtime.foreign import Failure
 from frenicle.solver.runtime.stop import Stop
+from frenicle.solver.validation.foreign import Failure
 
 MAX_ORDER = isqrt(MAX_CELLS)
 DEFAULT_ORDERS = range(3, 31)
@@ -180,7 +180,7 @@ def _order(problem: Problem) -> int | None:
 
 
 def _judged(subjects: list[str], problem: Problem, grids: Array, stop: Stop) -> Iterator[Verdict]:
-    from frenicle.solver.validation import confirmations
+    from frenicle.solver.validation.confirming import confirmations
 
     confirmed = confirmations(problem, grids, stop)
     aim = problem.sums_from_values.get(0) if problem.sum is None else problem.sum

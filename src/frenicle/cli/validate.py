@@ -19,8 +19,8 @@ from frenicle.cli.check import sum_noun, violation_data, violation_lines
 from frenicle.formats.read import read_grids
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.solver.runtime.foreign import Failure, attempt
 from frenicle.solver.runtime.stop import Stop
+from frenicle.solver.validation.foreign import Failure, attempt
 
 SHOWN = 50
 """The most failures in the text. JSON has them all."""

@@ -10,8 +10,8 @@ from typing import IO
 
 import psutil
 
-from frenicle.solver.runtime.foreign import Failure
 from frenicle.solver.runtime.stop import Stop
+from frenicle.solver.validation.foreign import Failure
 
 POLL = 0.01
 MARK = "FRENICLE_RUN"

@@ -2,12 +2,12 @@
 
 import ctypes
 import math
-import re
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from frenicle.solver.runtime.scheduler import GRACE, call
@@ -23,7 +23,7 @@ class _Halted(BaseException):
 
 
 def attempt(function: Callable[[int], Any], n: int, stop: Stop) -> Any:
-    """What it returns. Raises Failure, or LimitError if it is stopped.
+    """Return function(n). Raises Failure if that raises, or LimitError if it is stopped.
 
     Python can halt a thread only between bytecodes, so one that sleeps, or sits in native code,
     is left to halt when it comes back.
@@ -49,13 +49,17 @@ def attempt(function: Callable[[int], Any], n: int, stop: Stop) -> Any:
     return work(stop) if stop.remaining == math.inf else call(work, stop, halt)
 
 
+def _is_users(frame: FrameType) -> bool:
+    """Whether this is the user's own code: not frenicle's, an installed library's or a loader's."""
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    installed = "site-packages" in Path(frame.f_code.co_filename).parts
+    return not installed and package not in ("frenicle", "importlib", "pkgutil", "runpy")
+
+
 def _described(error: BaseException) -> str:
-    """An error in someone else's code, on one line, with its place."""
-    frames = traceback.extract_tb(error.__traceback__)[1:]
-    own = [
-        frame
-        for frame in frames
-        if not re.search("site-packages|importlib|runpy|cli.validate", frame.filename)
-    ]
-    place = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
+    """Describe an error on one line, with the last place in the user's code that led to it."""
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if _is_users(frame):
+            place = f" ({Path(frame.f_code.co_filename).name}, line {line})"
     return f"{type(error).__name__}: {' '.join(str(error).split())}".rstrip(": ") + place

@@ -1,0 +1,1 @@
+"""Running users' functions and programs, and having CP-SAT confirm the squares that they make."""
