@@ -29,7 +29,7 @@ from ortools.sat.python import cp_model
 from timing import row
 
 import frenicle
-from frenicle.solver.cpsat import solve
+from frenicle.solver.run_cpsat import solve
 from frenicle.solver.runtime.stop import Stop
 
 CLUES = Path(__file__).parents[1] / "tests" / "data" / "clues"

@@ -15,11 +15,11 @@ from pathlib import Path
 from timing import heading, row, run
 
 import frenicle
-from frenicle.models.cpsat import Model
-from frenicle.models.system import System
+from frenicle.models.lowering.cpsat import Model
+from frenicle.models.lowering.system import System
 from frenicle.solver.counting.engines import ENGINES
 from frenicle.solver.counting.request import Request
-from frenicle.solver.cpsat import enumerate_all
+from frenicle.solver.run_cpsat import enumerate_all
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.breaking import keep_least
 from frenicle.symmetry.classes import Classes

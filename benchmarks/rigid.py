@@ -13,7 +13,7 @@ import numpy as np
 from timing import frenicle, heading, row
 
 import frenicle as library
-from frenicle.models.system import System
+from frenicle.models.lowering.system import System
 from frenicle.solver.counting.gates import open_gates
 from frenicle.solver.counting.sweep.tree import Tree
 from frenicle.solver.runtime.stop import Stop

@@ -18,7 +18,7 @@ import direct_blocks
 from timing import frenicle, heading, row, run
 
 import frenicle as library
-from frenicle.solver.counting.blocks.engine import Blocks
+from frenicle.solver.counting.blocks.engine import BlocksEngine
 from frenicle.solver.counting.job import scattered
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.pieces import finish
@@ -71,7 +71,7 @@ def blocks():
 
 def pieces(workers=256):
     """Deal the measured pieces of blocks 8, in their own order, to whichever worker is free."""
-    job = Blocks(Request(library.blocks(8)), None, Stop())
+    job = BlocksEngine(Request(library.blocks(8)), None, Stop())
     times = [math.inf] * job.pieces
 
     def note(done):  # a piece is shorter than one hiccup of the machine

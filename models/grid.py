@@ -10,7 +10,7 @@ import numpy as np
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.figure import Shape as Shape
-from frenicle.models.figures.grid import Rectangle
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.looks import PLAIN, Look, Notation
 from frenicle.models.numbers import SAFE, Array, Number, compact, exact, item, whole
 

@@ -9,7 +9,7 @@ from frenicle.models.families import Layout
 from frenicle.models.family_names import family_figure, family_names, family_rules, rules_in_words
 from frenicle.models.figures.drawing import Drawing, straight
 from frenicle.models.figures.figure import Figure
-from frenicle.models.figures.grid import Rectangle
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid, Size, as_shape
 from frenicle.models.looks import Look, Notation

@@ -21,7 +21,7 @@ from frenicle.models.constraints import (
 from frenicle.models.errors import InputError
 from frenicle.models.families import Layout
 from frenicle.models.figures.figure import Figure
-from frenicle.models.figures.grid import Rectangle
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, Shape
 from frenicle.models.looks import Look, Notation
 from frenicle.models.numbers import Array, Number, item

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from frenicle.models.algebra import echelon
 from frenicle.models.constraints import Comparison
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.algebra import echelon
 from frenicle.models.numbers import Array, Number, simplest
 from frenicle.models.polynomials import Polynomial
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from frenicle.models.constraints import STATEMENTS, Among, Consecutive, Different, Parity, Total
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import SUM, Polynomial
-from frenicle.models.system import System
 from frenicle.symmetry.group import Chain
 from frenicle.symmetry.structure import outline
 

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from frenicle.models.algebra import projector
 from frenicle.models.constraints import STATEMENTS, Total
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.algebra import projector
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
-from frenicle.models.system import System
 from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain, Level, Transversals, joined
 from frenicle.symmetry.structure import Structure
 

@@ -5,7 +5,7 @@ A group is a pattern of complementary pairs (1 and 16, 2 and 15...), up to rotat
 
 import numpy as np
 
-from frenicle.models.figures.grid import images
+from frenicle.models.figures.rectangle import images
 from frenicle.models.numbers import Array
 
 PATTERNS = {

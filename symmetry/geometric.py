@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from frenicle.models.figures.drawing import Drawing
-from frenicle.models.figures.grid import images
+from frenicle.models.figures.rectangle import images
 from frenicle.models.numbers import Array
 from frenicle.symmetry.group import generated
 

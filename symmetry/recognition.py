@@ -3,7 +3,7 @@
 import numpy as np
 
 from frenicle.models.constructions.catalogue import METHODS
-from frenicle.models.figures.grid import images
+from frenicle.models.figures.rectangle import images
 from frenicle.models.numbers import Array
 
 

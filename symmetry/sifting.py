@@ -8,8 +8,8 @@ that orbit which agree with the clues are then one orbit of the clues' stabilise
 
 import numpy as np
 
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
-from frenicle.models.system import System
 from frenicle.symmetry.discovery import whole_group
 from frenicle.symmetry.group import Chain
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from frenicle.models.algebra import echelon, product_rows, with_weighted
-from frenicle.models.conditions import Product, Signed
 from frenicle.models.constraints import Among, Comparison, Parity, Statement
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.algebra import echelon, product_rows, with_weighted
+from frenicle.models.lowering.conditions import Product, Signed
+from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import SUM, Polynomial
-from frenicle.models.system import Equation, System
 
 
 class Outline(NamedTuple):

@@ -6,11 +6,11 @@ round. Neither need keep the rules: a class counts if it holds a solution.
 
 import numpy as np
 
-from frenicle.models.algebra import with_weighted
 from frenicle.models.errors import InputError
+from frenicle.models.lowering.algebra import with_weighted
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
-from frenicle.models.system import System
 from frenicle.models.values import Pool
 from frenicle.symmetry.classes import Classes
 from frenicle.symmetry.geometric import precedes

@@ -3,7 +3,7 @@
 import numpy as np
 
 from frenicle.models.figures.figure import Figure
-from frenicle.models.figures.grid import images
+from frenicle.models.figures.rectangle import images
 from frenicle.models.numbers import Array
 
 

@@ -11,10 +11,10 @@ from frenicle.models.constructions.existence import why_absent
 from frenicle.models.errors import ImpossibleError, InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Shape
+from frenicle.models.lowering.scale import Scale
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, compact, simplest
 from frenicle.models.parsing.value_lists import as_values
-from frenicle.models.scale import Scale
 from frenicle.models.values import Domain, ValuesLike
 
 

@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 
 from frenicle.models.checking.arithmetic import reported_sum
+from frenicle.models.lowering.scale import Scale
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
-from frenicle.models.scale import Scale
 
 
 def raised(square: Array, problem: Problem) -> tuple[Array | None, Array]:

@@ -8,10 +8,10 @@ import numpy as np
 
 from frenicle.models.figures.grid_groups import Lines
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.scale import Scale
+from frenicle.models.lowering.system import remainders
 from frenicle.models.numbers import SAFE, Array, Number
 from frenicle.models.problem import Problem
-from frenicle.models.scale import Scale
-from frenicle.models.system import remainders
 
 MAX_ENTRIES = 5
 """On a large grid, the lines that a cell may lie on, on average."""

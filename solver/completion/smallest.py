@@ -13,10 +13,10 @@ from fractions import Fraction
 from frenicle.models.checking.arithmetic import reported_sum, totals
 from frenicle.models.constraints import Comparison, Total
 from frenicle.models.errors import InputError, LimitError
+from frenicle.models.lowering.scale import Scale
+from frenicle.models.lowering.system import System
 from frenicle.models.polynomials import Polynomial, S
 from frenicle.models.problem import Problem
-from frenicle.models.scale import Scale
-from frenicle.models.system import System
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.completion.methods import sat
 from frenicle.solver.completion.outcome import Outcome, Solved

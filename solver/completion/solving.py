@@ -9,10 +9,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from frenicle.models.algebra import Lattice
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.constructions.catalogue import constructed
 from frenicle.models.errors import InputError, LimitError
+from frenicle.models.lowering.algebra import Lattice
 from frenicle.models.numbers import Array
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem

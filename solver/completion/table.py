@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from frenicle.models.constraints import EVERY_KIND, STATEMENTS, Kinds, Total
 from frenicle.models.families import magic, semimagic
-from frenicle.models.system import MAX_CELLS
+from frenicle.models.lowering.system import MAX_CELLS
 from frenicle.solver.completion.methods import (
     algebra,
     annealing,

@@ -11,9 +11,9 @@ import numpy as np
 from frenicle.models.constructions.hints import closest
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
-from frenicle.models.system import System
 from frenicle.models.values import MAX_LISTED, Pool
 from frenicle.solver.completion.blanks import Blanks, blanks_of
 from frenicle.solver.presolve.deduction import unused

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from frenicle.models.algebra import echelon, lowest_terms, matrix
+from frenicle.models.lowering.algebra import echelon, lowest_terms, matrix
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
-from frenicle.models.system import System
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.counting.request import Request
 from frenicle.symmetry.discovery import group_keeping

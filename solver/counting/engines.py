@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from frenicle.models.errors import InputError, unknown
-from frenicle.solver.counting.blocks.engine import Blocks
-from frenicle.solver.counting.cells.engine import Cells
-from frenicle.solver.counting.cpsat import CpSat
-from frenicle.solver.counting.lines.engine import Lines
+from frenicle.solver.counting.blocks.engine import BlocksEngine
+from frenicle.solver.counting.cells.engine import CellsEngine
+from frenicle.solver.counting.lines.engine import LinesEngine
 from frenicle.solver.counting.protocols import Counter
+from frenicle.solver.counting.referee import RefereeEngine
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.engine import SERIES_VALUES, SeriesEngine
-from frenicle.solver.counting.sweep.engine import Sweep
+from frenicle.solver.counting.sweep.engine import SweepEngine
 from frenicle.solver.runtime.stop import Stop
 
 ENGINES: dict[str, type[Counter]] = {
-    "blocks": Blocks,
-    "lines": Lines,
-    "cells": Cells,
-    "cpsat": CpSat,
+    "blocks": BlocksEngine,
+    "lines": LinesEngine,
+    "cells": CellsEngine,
+    "cpsat": RefereeEngine,
     "series": SeriesEngine,
-    "sweep": Sweep,
+    "sweep": SweepEngine,
 }
 """On a tie the earlier wins."""
 

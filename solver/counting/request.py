@@ -9,7 +9,6 @@ from typing import NamedTuple, TypeVar, assert_never, cast
 
 import numpy as np
 
-from frenicle.models.algebra import Lattice, cell_lattice
 from frenicle.models.constraints import (
     Among,
     Comparison,
@@ -20,11 +19,12 @@ from frenicle.models.constraints import (
     Total,
 )
 from frenicle.models.errors import InputError, unknown
+from frenicle.models.lowering.algebra import Lattice, cell_lattice
+from frenicle.models.lowering.system import System
 from frenicle.models.making import no_sum
 from frenicle.models.numbers import SAFE, Array, Number
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.system import System
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.presolve.bounding import at_most, ceiling_at, finite, finite_over
 from frenicle.solver.runtime.stop import Stop

@@ -10,11 +10,11 @@ import math
 import numpy as np
 
 from frenicle.models.numbers import SAFE, Array
-from frenicle.solver.counting.blocks.engine import Blocks
-from frenicle.solver.counting.cells.engine import Cells
+from frenicle.solver.counting.blocks.engine import BlocksEngine
+from frenicle.solver.counting.cells.engine import CellsEngine
 from frenicle.solver.counting.gates import open_gates
-from frenicle.solver.counting.lines.engine import Lines
-from frenicle.solver.estimation.sampler import Sampler, logarithm
+from frenicle.solver.counting.lines.engine import LinesEngine
+from frenicle.solver.estimation.estimator import Estimator, logarithm
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.complement import with_twins
 
@@ -24,11 +24,11 @@ def _orbits(stacks: list[Array]) -> int:
     return sum(int(rows[:, 2] @ (1 + rows[:, 1])) for rows in stacks)
 
 
-class CellSampler(Sampler):
+class CellEstimator(Estimator):
     name = "cells"
     NODES = 10_000
 
-    def __init__(self, engine: Cells, stop: Stop) -> None:
+    def __init__(self, engine: CellsEngine, stop: Stop) -> None:
         self._engine = engine
         route = engine.route
         self._periods = route.probe(stop, self.NODES).periods if route else []
@@ -55,12 +55,12 @@ class CellSampler(Sampler):
         return logarithm(found, weight)
 
 
-class LineSampler(Sampler):
+class LineEstimator(Estimator):
     name = "lines"
     FIRST_ROWS, GROWTH = 100, 1.8
     """The nodes kept at the first level, and the factor at each next, where they cost less."""
 
-    def __init__(self, engine: Lines, stop: Stop) -> None:
+    def __init__(self, engine: LinesEngine, stop: Stop) -> None:
         self._engine = engine
         self._periods = [1] * (2 * engine.n)
         self._periods[0] = max(1, len(engine.series.jobs) // self.FIRST_ROWS)
@@ -85,13 +85,13 @@ class LineSampler(Sampler):
         return logarithm(found, weight, self._engine.classes.size())
 
 
-class BlockSampler(Sampler):
+class BlockEstimator(Estimator):
     """Lengthens paths a move at a time. Its periods depend only on the levels above."""
 
     name = "blocks"
     PATHS = 1000
 
-    def __init__(self, engine: Blocks, stop: Stop) -> None:
+    def __init__(self, engine: BlocksEngine, stop: Stop) -> None:
         self._engine = engine
         self.exact = self._walk(np.random.default_rng(0), stop)[1] == 1
 

@@ -9,10 +9,10 @@ from itertools import count, islice
 import numpy as np
 
 from frenicle.models.errors import InputError
+from frenicle.models.lowering.system import remainders
 from frenicle.models.numbers import Number
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.system import remainders
 from frenicle.models.values import MAX_RUN, Domain, Pool, Values, primes
 from frenicle.solver.presolve.caps import capped
 from frenicle.solver.presolve.deduction import Deduced, deduce, unused

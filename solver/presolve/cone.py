@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 from ortools.sat.python import cp_model
 
-from frenicle.models.algebra import Lattice, integer_solutions
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.algebra import Lattice, integer_solutions
 from frenicle.models.numbers import Array
 from frenicle.models.values import Domain
-from frenicle.solver import cpsat
+from frenicle.solver import run_cpsat
 from frenicle.solver.presolve.space import Space
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
@@ -122,7 +122,7 @@ def _combined(variables: list[cp_model.IntVar], factors: Array) -> cp_model.Line
 
 
 def _solved(model: cp_model.CpModel, stop: Stop, **parameters: object) -> cp_model.CpSolver | None:
-    status, solver = cpsat.solve(model, stop, **parameters)  # type: ignore[arg-type]
+    status, solver = run_cpsat.solve(model, stop, **parameters)  # type: ignore[arg-type]
     if status == cp_model.UNKNOWN:
         raise LimitError("the time limit was reached")
     return None if status == cp_model.INFEASIBLE else solver

@@ -10,8 +10,8 @@ from operator import mul
 
 import numpy as np
 
-from frenicle.models.algebra import echelon
 from frenicle.models.errors import InputError
+from frenicle.models.lowering.algebra import echelon
 from frenicle.models.numbers import SAFE, Number, simplest
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Domain, primes

@@ -6,12 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from frenicle.models.algebra import Lattice, echelon, integer_solutions, weight_rows
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.algebra import Lattice, echelon, integer_solutions, weight_rows
+from frenicle.models.lowering.system import remainders
 from frenicle.models.numbers import Array, Number, compact, simplest
 from frenicle.models.problem import Problem, copies
-from frenicle.models.system import remainders
 from frenicle.models.values import Domain, Values
 from frenicle.solver.presolve.proofs import Impossible, NotWhole, Twins, Unavailable
 from frenicle.solver.runtime.scheduler import call

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 from ortools.sat.python import cp_model
 
-from frenicle.models.cpsat import Model
 from frenicle.models.errors import LimitError
+from frenicle.models.lowering.cpsat import Model
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem, copies
-from frenicle.models.system import System
 from frenicle.models.values import Domain
-from frenicle.solver.cpsat import solve
+from frenicle.solver.run_cpsat import solve
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
 

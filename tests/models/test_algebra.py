@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import fmpz_mat
 
-from frenicle.models.algebra import integer_solutions
+from frenicle.models.lowering.algebra import integer_solutions
 
 
 def hermite_kernel(rows):

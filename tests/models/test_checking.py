@@ -10,7 +10,7 @@ from frenicle import check, construct
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.checking.properties import properties, solutions_among
 from frenicle.models.constructions.catalogue import METHODS
-from frenicle.models.figures.grid import TRANSFORMS, images
+from frenicle.models.figures.rectangle import TRANSFORMS, images
 
 
 def messages(square, **options):

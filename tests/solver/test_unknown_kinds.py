@@ -7,8 +7,8 @@ import pytest
 
 import frenicle
 from frenicle.models.checking import arithmetic
-from frenicle.models.cpsat import Model
-from frenicle.models.system import System
+from frenicle.models.lowering.cpsat import Model
+from frenicle.models.lowering.system import System
 from frenicle.solver.completion.search import _attempts
 from frenicle.solver.completion.task import Options, Task
 from frenicle.solver.counting import request

@@ -6,7 +6,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.outcome import Outcome, Solved
 from frenicle.solver.completion.task import Task, Turn
-from frenicle.solver.counting.cells.engine import STEP_SECONDS, Cells
+from frenicle.solver.counting.cells.engine import STEP_SECONDS, CellsEngine
 from frenicle.solver.counting.gates import open_gates
 from frenicle.solver.counting.request import Request
 from frenicle.solver.presolve.proofs import Impossible
@@ -23,7 +23,7 @@ def attempt(task: Task, turn: Turn) -> Outcome | None:
     from frenicle.solver.counting.cells.route import first_route
 
     request, avoid = task.kept(_request), task.options.avoid
-    if Cells.refusal(request):
+    if CellsEngine.refusal(request):
         return None
     if request.lattice is None:
         return Impossible()

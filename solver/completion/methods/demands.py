@@ -7,11 +7,11 @@ from typing import NamedTuple, assert_never
 
 import numpy as np
 
-from frenicle.models.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.system import Equation
 from frenicle.models.numbers import SAFE, Array
 from frenicle.models.polynomials import Polynomial
-from frenicle.models.system import Equation
 from frenicle.solver.completion.task import Task
 
 MAX_RING = 2**18

@@ -6,14 +6,14 @@ import numpy as np
 
 from frenicle.models.errors import LimitError
 from frenicle.models.grid import Grid
-from frenicle.models.system import System
+from frenicle.models.lowering.system import System
 from frenicle.solver.completion.outcome import Outcome, Solved
 from frenicle.solver.completion.task import Task, Turn
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.runtime.stop import Stop
 
 if TYPE_CHECKING:
-    from frenicle.models.cpsat import Model
+    from frenicle.models.lowering.cpsat import Model
 
 MAX_EXPANDED = 100
 """Up to this many values, all-different may be spelled out in Booleans."""
@@ -21,7 +21,7 @@ MAX_EXPANDED = 100
 
 def attempt(task: Task, turn: Turn) -> Outcome | None:
     """One run on one worker. Its effort is in CP-SAT's deterministic seconds, so a run repeats."""
-    from frenicle.models.cpsat import Model
+    from frenicle.models.lowering.cpsat import Model
 
     system, options, rng = task.system, task.options, turn.rng
     beside_batches = options.engine == "auto" and task.small and task.whole is not None
@@ -43,7 +43,7 @@ def attempt(task: Task, turn: Turn) -> Outcome | None:
 
 def least_sum(system: System, stop: Stop) -> Outcome:
     """A completion with the least sum."""
-    from frenicle.models.cpsat import Model
+    from frenicle.models.lowering.cpsat import Model
 
     built = Model(system)
     built.model.minimize(built.sums[0])
@@ -73,7 +73,7 @@ def _differ(built: "Model", avoid: Grid) -> None:
 def _solved(built: "Model", stop: Stop, **parameters: Any) -> Outcome | None:
     from ortools.sat.python import cp_model
 
-    from frenicle.solver.cpsat import solve
+    from frenicle.solver.run_cpsat import solve
 
     status, solver = solve(built.model, stop, **parameters)
     if status != cp_model.OPTIMAL:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from frenicle.models.algebra import cell_lattice
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.algebra import cell_lattice
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.outcome import Outcome, Solved
 from frenicle.solver.completion.task import Task, Turn

@@ -36,7 +36,7 @@ COMPILE = 7.0
 STEP_SECONDS = 4e-7
 
 
-class Blocks(OrbitSearch):
+class BlocksEngine(OrbitSearch):
     """A piece is a share of the paths of one length from the root, dealt out like cards."""
 
     WHOLE: ClassVar[Split] = {"moves": 0, "pieces": 1}
@@ -53,7 +53,7 @@ class Blocks(OrbitSearch):
         from frenicle.solver.counting.blocks.kernel import sweep
 
         yield LOADING + least + compile_seconds(request, COMPILE, sweep)
-        whole = Blocks(request, Blocks.WHOLE, stop)
+        whole = BlocksEngine(request, BlocksEngine.WHOLE, stop)
         yield least + STEP_SECONDS * whole.thinned(PROBE, lambda period: period // 2, stop)[2]
 
     @staticmethod

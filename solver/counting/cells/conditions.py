@@ -12,11 +12,11 @@ from typing import assert_never
 
 import numpy as np
 
-from frenicle.models.algebra import echelon, product_rows, weight_rows
-from frenicle.models.conditions import Apart, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.algebra import echelon, product_rows, weight_rows
+from frenicle.models.lowering.conditions import Apart, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Polynomial
-from frenicle.models.system import System
 from frenicle.solver.counting.cells.program import (
     MAX_MASK,
     Form,

@@ -28,7 +28,7 @@ LONG = 5e7
 TINY: Split = {"tiny": True}
 
 
-class Cells(OrbitSearch):
+class CellsEngine(OrbitSearch):
     """Piece i takes every node of one level whose number leaves the remainder i."""
 
     kinds = (Total, *STATEMENTS)
@@ -46,11 +46,13 @@ class Cells(OrbitSearch):
             yield least + step * request.kept(first_route, stop)[1].steps
 
     @classmethod
-    def plan(cls, request: Request, split: Split | None, stop: Stop, workers: int = 1) -> "Cells":
+    def plan(
+        cls, request: Request, split: Split | None, stop: Stop, workers: int = 1
+    ) -> "CellsEngine":
         from frenicle.solver.counting.cells.fixed import Burnside
 
         averages = "fixed" in split if split is not None else Burnside.suits(request)
-        return (Burnside if averages else Cells)(request, split, stop)
+        return (Burnside if averages else CellsEngine)(request, split, stop)
 
     @staticmethod
     def objection(request: Request) -> str | None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from frenicle.models.constraints import Total
 from frenicle.models.figures.figure import Listed
-from frenicle.solver.counting.cells.engine import Cells
+from frenicle.solver.counting.cells.engine import CellsEngine
 from frenicle.solver.counting.cells.tiny import is_tiny
 from frenicle.solver.counting.orbits import share
 from frenicle.solver.counting.request import Request, Totals
@@ -22,7 +22,7 @@ from frenicle.symmetry.discovery import whole_group
 from frenicle.symmetry.wider import WIDER
 
 
-class Burnside(Cells):
+class Burnside(CellsEngine):
     """The pieces are those of each such problem in turn. The identity's are its own."""
 
     @staticmethod
@@ -51,7 +51,7 @@ class Burnside(Cells):
                 weights.setdefault(labels, {})[name] = elements
         splits = split["fixed"] if split else [None] * (len(weights) - 1)
         others = zip(list(weights)[1:], splits, strict=True)
-        fixed = [Cells(self._constant_on(labels), own, stop) for labels, own in others]
+        fixed = [CellsEngine(self._constant_on(labels), own, stop) for labels, own in others]
         self._pieces = [
             (search, piece, weight)
             for search, weight in zip([self, *fixed], weights.values(), strict=True)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
-from frenicle.models.system import System
 
 _TINY = 1e-9
 

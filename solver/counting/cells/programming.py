@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from frenicle.models.algebra import cell_lattice, echelon, matrix
 from frenicle.models.errors import InputError
+from frenicle.models.lowering.algebra import cell_lattice, echelon, matrix
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import SAFE, Array
-from frenicle.models.system import System
 from frenicle.solver.counting.cells.conditions import Conditions, forms_in, running_totals
 from frenicle.solver.counting.cells.program import Form, Level, PowerCheck, Program, last_level
 from frenicle.solver.counting.request import Request

@@ -5,9 +5,9 @@ It is for counts so small that finding the group and compiling would take longer
 
 import numpy as np
 
-from frenicle.models.algebra import Lattice
+from frenicle.models.lowering.algebra import Lattice
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import SAFE, Array
-from frenicle.models.system import System
 
 MAX_ENTRIES = 1_000_000
 """Cells, in all the grids that come of giving each free cell each value."""

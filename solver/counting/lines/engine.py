@@ -11,7 +11,7 @@ from frenicle.models.families import bimagic, magic, semimagic
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.costs import LOADING, compile_seconds, whole_search_seconds
 from frenicle.solver.counting.gates import Probe, probe
-from frenicle.solver.counting.lines.tables import diagonal_table, find_series
+from frenicle.solver.counting.lines.tables import diagonal_table, line_table
 from frenicle.solver.counting.orbits import OrbitSearch
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
@@ -31,7 +31,7 @@ COMPILE = 6.0
 STEP_SECONDS = 1e-8
 
 
-class Lines(OrbitSearch):
+class LinesEngine(OrbitSearch):
     """A piece is some of the first rows, each with a share of the second rows."""
 
     kinds = (Total,)
@@ -48,7 +48,9 @@ class Lines(OrbitSearch):
         yield least + STEP_SECONDS * request.kept(_planned, stop).probe(stop).steps
 
     @classmethod
-    def plan(cls, request: Request, split: Split | None, stop: Stop, workers: int = 1) -> "Lines":
+    def plan(
+        cls, request: Request, split: Split | None, stop: Stop, workers: int = 1
+    ) -> "LinesEngine":
         return cls(request, split, stop) if split else request.kept(_planned, stop)
 
     @staticmethod
@@ -70,7 +72,7 @@ class Lines(OrbitSearch):
         super().__init__(request, split, stop)
         system = request.system
         self.n = system.problem.shape[0]
-        self.series = find_series(system)
+        self.series = line_table(system)
         self._diagonal = not system.problem.has_rules_of(semimagic)
         if split is None:
             jobs = self.series.jobs
@@ -128,5 +130,5 @@ class Lines(OrbitSearch):
             )  # fmt: skip
 
 
-def _planned(request: Request, stop: Stop) -> Lines:
-    return Lines(request, None, stop)
+def _planned(request: Request, stop: Stop) -> LinesEngine:
+    return LinesEngine(request, None, stop)

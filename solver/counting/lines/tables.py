@@ -7,13 +7,13 @@ from itertools import permutations
 
 import numpy as np
 
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
-from frenicle.models.system import System
 from frenicle.symmetry.complement import complement_holds
 
 
 @dataclass(frozen=True)
-class Series:
+class LineTable:
     masks: Array
     """By sum, and then by lowest bit."""
     jobs: Array
@@ -22,7 +22,7 @@ class Series:
     """The value that each bit stands for."""
 
 
-def find_series(system: System) -> Series:
+def line_table(system: System) -> LineTable:
     problem, count = system.problem, len(system.codes[1])
     n, spare = problem.shape[0], count - system.cells
     twins = not spare and count % 2 == 1 and complement_holds(system)
@@ -45,7 +45,7 @@ def find_series(system: System) -> Series:
     kind = np.searchsorted(edges, first, side="right")
     complement = np.where(masks != mirrors, mirrors, 0)[first]
     jobs = np.column_stack([edges[kind - 1], edges[kind], first, totals[0, first], complement])
-    return Series(masks, jobs[jobs[:, 1] - jobs[:, 0] >= 2 * n], codes[0])
+    return LineTable(masks, jobs[jobs[:, 1] - jobs[:, 0] >= 2 * n], codes[0])
 
 
 def _subsets(codes: Array, n: int) -> tuple[Array, Array]:

@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from frenicle.models.algebra import echelon
+from frenicle.models.lowering.algebra import echelon
 from frenicle.models.numbers import Array
 from frenicle.models.values import Domain
 from frenicle.solver.counting.costs import plain_group, plain_rows

@@ -25,7 +25,7 @@ PATIENCE = 60
 """The seconds past which loose rules on a large grid are left to CP-SAT, which bounds totals."""
 
 
-class Sweep(OrbitSearch):
+class SweepEngine(OrbitSearch):
     """Piece i takes every node of one level whose number leaves the remainder i."""
 
     kinds = (Total,)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from frenicle.models.algebra import cell_lattice
+from frenicle.models.lowering.algebra import cell_lattice
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import SAFE, Array
-from frenicle.models.system import System
 from frenicle.solver.counting.gates import Probe, probe
 from frenicle.solver.counting.sweep import kernel as k
 from frenicle.solver.runtime.native import PRIME, RESIDUES

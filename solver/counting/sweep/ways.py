@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
-from frenicle.models.system import System
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.complement import with_twins
 from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain

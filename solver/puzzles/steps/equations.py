@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from frenicle.models.algebra import echelon
+from frenicle.models.lowering.algebra import echelon
 from frenicle.models.numbers import Array, Number, simplest
 from frenicle.models.polynomials import Monomial, Polynomial
 from frenicle.solver.puzzles.steps.facts import Fact, Known

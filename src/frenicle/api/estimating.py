@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from frenicle.api.problems import finite_problem
 from frenicle.models.numbers import as_seed, whole
 from frenicle.models.problem import Problem
-from frenicle.solver.estimation.sampler import Summary
+from frenicle.solver.estimation.estimator import Summary
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
 

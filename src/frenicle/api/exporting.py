@@ -3,8 +3,8 @@
 from frenicle.api.problems import cp_model, finite_problem
 from frenicle.formats.write import minizinc
 from frenicle.models.errors import unknown
+from frenicle.models.lowering.system import System
 from frenicle.models.problem import Problem
-from frenicle.models.system import System
 from frenicle.solver.runtime.stop import Stop
 
 

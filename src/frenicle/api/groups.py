@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from frenicle.api.problems import finite_problem
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
-from frenicle.models.system import System
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.complement import complement_holds
 from frenicle.symmetry.discovery import whole_group

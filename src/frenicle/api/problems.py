@@ -13,11 +13,11 @@ from frenicle.models.errors import InputError, as_flag, quoted
 from frenicle.models.family_names import family_figure, family_names
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid, Size
+from frenicle.models.lowering.system import System
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.models.rules import Rule
-from frenicle.models.system import System
 from frenicle.models.values import Pool, ValuesLike
 from frenicle.solver.runtime.stop import Stop
 
@@ -125,7 +125,7 @@ def cp_model(problem: Problem, *, hint: bool = False) -> "tuple[CpModel, list[li
     >>> _ = model.add(cells[0][0] > cells[0][1])
     """
     from frenicle.models.constructions.hints import closest
-    from frenicle.models.cpsat import Model
+    from frenicle.models.lowering.cpsat import Model
 
     listed = finite_problem(problem, Stop())
     built, width = Model(System(listed, plain=True)), problem.shape[1]

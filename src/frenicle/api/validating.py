@@ -18,11 +18,11 @@ from frenicle.models.checking.faults import Violation, violations
 from frenicle.models.constructions.building import method_and_families
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.errors import InputError, LimitError, quoted
+from frenicle.models.lowering.system import MAX_CELLS
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number, whole
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.system import MAX_CELLS
 from frenicle.models.values import Pool
 from frenicle.solver.runtime.stop import Stop
 from frenicle.solver.validation.foreign import Failure

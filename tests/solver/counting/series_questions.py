@@ -6,8 +6,8 @@ from contextlib import closing
 
 import numpy as np
 
+from frenicle.models.lowering.system import System
 from frenicle.models.making import make_problem
-from frenicle.models.system import System
 from frenicle.solver.counting.series.cost import objection
 from frenicle.solver.counting.series.plan import Plan
 from frenicle.solver.counting.series.question import Question

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import frenicle
-from frenicle.models.system import System
-from frenicle.solver.estimation.annealing import Annealer
-from frenicle.solver.estimation.sampler import Summary
-from frenicle.solver.estimation.thinning import CellSampler
+from frenicle.models.lowering.system import System
+from frenicle.solver.estimation.estimator import Summary
+from frenicle.solver.estimation.population import Annealer
+from frenicle.solver.estimation.thinning import CellEstimator
 from frenicle.solver.runtime.stop import Stop
 
 
@@ -47,7 +47,7 @@ def test_annealing_with_clues_spare_values_and_free_sums(problem):
 
 
 def test_repeated_values(monkeypatch):
-    monkeypatch.setattr(CellSampler, "NODES", 300)
+    monkeypatch.setattr(CellEstimator, "NODES", 300)
     problem = frenicle.magic(4, values="0..3", repeats=True)
     found = frenicle.estimate(problem, samples=300, seed=1)
     assert abs(found.distinct - frenicle.count(problem).distinct) < 4 * found.stderr

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, TypeAlias
 import numpy as np
 
 from frenicle.formats.write import styles
-from frenicle.models.figures.grid import Rectangle
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, Shape
 from frenicle.models.looks import PLAIN, Look
 from frenicle.models.numbers import Array, Number, compact

@@ -6,9 +6,9 @@ A user's names and title appear only in comments, each on one line.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from frenicle.models.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.system import System
 from frenicle.models.polynomials import Polynomial
-from frenicle.models.system import System
 
 
 def model_text(system: System) -> str:

@@ -15,7 +15,7 @@ from frenicle.formats.read.sheets import MAX_CELLS, too_large
 from frenicle.formats.write import figures, styles
 from frenicle.formats.write.sections import Section
 from frenicle.formats.write.tables import Entry, Table
-from frenicle.models.figures.grid import Rectangle
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid
 from frenicle.models.looks import Look
 from frenicle.models.numbers import Array, Number

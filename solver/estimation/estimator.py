@@ -1,4 +1,4 @@
-"""The one shape of a sampler, and what many samples say together."""
+"""The one shape of an estimator, and what many samples say together."""
 
 import math
 from abc import ABC, abstractmethod
@@ -10,10 +10,10 @@ import numpy as np
 from frenicle.solver.runtime.stop import Stop
 
 
-class Sampler(ABC):
+class Estimator(ABC):
     """Draws independent numbers whose expectation is exactly the distinct count.
 
-    Whatever a sampler tunes is fixed when it is made, from runs that are then thrown away.
+    Whatever an estimator tunes is fixed when it is made, from runs that are then thrown away.
     """
 
     name: str

@@ -15,16 +15,16 @@ from functools import cached_property
 import numpy as np
 
 from frenicle.models.checking.arithmetic import widened
-from frenicle.models.conditions import Coding, Condition, Product, Signed
 from frenicle.models.constraints import Statement, Total
 from frenicle.models.errors import InputError
 from frenicle.models.figures.figure import Groups
 from frenicle.models.grid import Grid
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.conditions import Coding, Condition, Product, Signed
+from frenicle.models.lowering.scale import IDENTITY, Scale, heeding
 from frenicle.models.numbers import SAFE, Array, Number, simplest
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import MAX_ENTRIES, Problem
-from frenicle.models.scale import IDENTITY, Scale, heeding
 from frenicle.models.values import MAX_LISTED, Pool
 
 MAX_CELLS = 40_000

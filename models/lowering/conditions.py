@@ -18,10 +18,10 @@ import numpy as np
 from frenicle.models.constraints import Among, Comparison, Consecutive, Different, Parity, Statement
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.scale import Scale
 from frenicle.models.numbers import SAFE, Array, Number
 from frenicle.models.parsing.expressions import MAX_TERMS
 from frenicle.models.polynomials import SUM, Polynomial
-from frenicle.models.scale import Scale
 
 MAX_EXPONENTS = 200_000
 """Entries in the table of each prime's exponent in each value."""

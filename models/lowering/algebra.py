@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import SAFE, Array
 from frenicle.models.polynomials import Polynomial
-from frenicle.models.system import Equation, System
 
 
 def matrix(system: System, equations: Sequence[Equation]) -> Array:

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from frenicle.models.algebra import cell_lattice, matrix
+from frenicle.models.lowering.algebra import cell_lattice, matrix
+from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
-from frenicle.models.system import System
-from frenicle.solver.estimation.sampler import Sampler
+from frenicle.solver.estimation.estimator import Estimator
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.classes import Classes
 
@@ -38,7 +38,7 @@ class _Step:
     moves: int
 
 
-class Annealer(Sampler):
+class Annealer(Estimator):
     name = "annealing"
 
     @staticmethod
@@ -105,7 +105,7 @@ class Annealer(Sampler):
     def _stir(
         self, places: Array, errors: Array, step: _Step, random: np.random.Generator, stop: Stop
     ) -> int:
-        from frenicle.solver.estimation.annealing_kernel import stir
+        from frenicle.solver.estimation.population_kernel import stir
 
         made = stir(
             places, errors, self._codes, self._rules, self._factors, self._apart,

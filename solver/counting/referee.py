@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from frenicle.models.algebra import cell_lattice
 from frenicle.models.constraints import EVERY_KIND
-from frenicle.models.system import System
+from frenicle.models.lowering.algebra import cell_lattice
+from frenicle.models.lowering.system import System
 from frenicle.solver.counting.orbits import OrbitSearch
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
@@ -23,7 +23,7 @@ SMALL = 144
 """Up to this many cells, it is worth finding the whole group and splitting the work."""
 
 
-class CpSat(OrbitSearch):
+class RefereeEngine(OrbitSearch):
     """A piece holds one or two cells each to a band of the values. One worker enumerates it."""
 
     kinds = EVERY_KIND
@@ -37,7 +37,7 @@ class CpSat(OrbitSearch):
         yield math.inf
 
     def __init__(self, request: Request, split: Split | None, stop: Stop) -> None:
-        from frenicle.models.cpsat import Model
+        from frenicle.models.lowering.cpsat import Model
         from frenicle.symmetry.breaking import keep_least, keep_lower_half
 
         super().__init__(request, split, stop)
@@ -62,7 +62,7 @@ class CpSat(OrbitSearch):
         self.pieces = split["bands"] ** len(split["cells"])
 
     def search(self, piece: int, stop: Stop, take: Take) -> None:
-        from frenicle.solver.cpsat import enumerate_all
+        from frenicle.solver.run_cpsat import enumerate_all
 
         model, codes, bands = self._built.model.clone(), self.system.codes[1], self.split["bands"]
         cells = [model.get_int_var_from_proto_index(cell.index) for cell in self._built.cells]

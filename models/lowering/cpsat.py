@@ -11,7 +11,6 @@ from typing import assert_never
 import numpy as np
 from ortools.sat.python import cp_model
 
-from frenicle.models.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
 from frenicle.models.constraints import (
     Among,
     Comparison,
@@ -22,9 +21,10 @@ from frenicle.models.constraints import (
     Total,
 )
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Monomial, Polynomial
-from frenicle.models.system import Equation, System
 
 _SIGNS = {"=": operator.eq, "!=": operator.ne, ">=": operator.ge}
 
