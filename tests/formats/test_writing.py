@@ -116,7 +116,7 @@ def test_a_file_is_written_whole_or_not_at_all(tmp_path, format, error):
 
 
 def test_a_workbook_past_the_limit_is_not_written(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_CELLS", 20)
+    monkeypatch.setattr(workbook, "MAX_SHEET_CELLS", 20)
     for squares in ([LO_SHU] * 3, frenicle.construct(5)):
         with pytest.raises(InputError, match="use CSV"):
             frenicle.write(squares, tmp_path / "out.xlsx")

@@ -64,7 +64,7 @@ def _table(table: html.HtmlElement, number: int) -> Table:
                 c += 1
             down = range(r, min(r + _span(field, "rowspan"), len(lines) + 1))
             across = range(c, c + _span(field, "colspan"))
-            if len(texts) + len(down) * len(across) > sheets.MAX_CELLS:
+            if len(texts) + len(down) * len(across) > sheets.MAX_SHEET_CELLS:
                 raise sheets.too_large()
             texts |= dict.fromkeys(product(down, across), "") | {(r, c): _text(field)}
             merges += [(down, across)] if len(down) * len(across) > 1 else []

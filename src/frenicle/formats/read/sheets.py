@@ -8,24 +8,24 @@ from frenicle.formats.read.cells import are_cells
 from frenicle.formats.read.table import Row, RowKind
 from frenicle.models.errors import InputError
 
-MAX_CELLS = 1_000_000
+MAX_SHEET_CELLS = 1_000_000
 
 Texts: TypeAlias = Mapping[tuple[int, int], str]
 Merge: TypeAlias = tuple[range, range]
 
 
 def too_large() -> InputError:
-    return InputError(f"a workbook or a table may span {MAX_CELLS:,} cells at most: use CSV")
+    return InputError(f"a workbook or a table may span {MAX_SHEET_CELLS:,} cells at most: use CSV")
 
 
 def rows_of(texts: Texts, merges: Sequence[Merge], kind: RowKind, unit: str) -> list[Row]:
     """The rectangle round the texts. Words may be merged at will, but cells only in whole lines."""
     down, across = (range(min(line), max(line) + 1) for line in zip(*texts, strict=True))
-    if len(down) * len(across) > MAX_CELLS:
+    if len(down) * len(across) > MAX_SHEET_CELLS:
         raise too_large()
     covered: set[tuple[int, int]] = set()
     titles: dict[int, Row] = {}
-    left = MAX_CELLS
+    left = MAX_SHEET_CELLS
     for rows, columns in merges:
         if are_cells([texts.get(first := (rows[0], columns[0]), "")]):
             rows, columns = _shared(rows, down), _shared(columns, across)

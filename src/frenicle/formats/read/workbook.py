@@ -30,7 +30,7 @@ def tables(data: bytes) -> list[Table]:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED >> 20} MB")
             parts = {name: archive.read(name) for name in archive.namelist() if ".xml" in name}
-            if sum(xml.count(b"<c ") for xml in parts.values()) > sheets.MAX_CELLS:
+            if sum(xml.count(b"<c ") for xml in parts.values()) > sheets.MAX_SHEET_CELLS:
                 raise sheets.too_large()
             return list(_sheets(data, parts))
     except InputError:
@@ -62,7 +62,7 @@ def _sheets(data: bytes, parts: dict[str, bytes]) -> Iterator[Table]:
 
 def _used(data: bytes, results: bool) -> dict[tuple[Any, ...], Any]:
     cells: dict[tuple[Any, ...], Any] = {}
-    left = 2 * sheets.MAX_CELLS
+    left = 2 * sheets.MAX_SHEET_CELLS
     with closing(openpyxl.load_workbook(io.BytesIO(data), True, data_only=results)) as book:
         for sheet in book.worksheets:
             sheet.reset_dimensions()

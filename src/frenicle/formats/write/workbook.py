@@ -11,7 +11,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 from openpyxl.styles import Alignment, Border, Font, Side
 from openpyxl.utils import get_column_letter
 
-from frenicle.formats.read.sheets import MAX_CELLS, too_large
+from frenicle.formats.read.sheets import MAX_SHEET_CELLS, too_large
 from frenicle.formats.write import figures, styles
 from frenicle.formats.write.sections import Section
 from frenicle.formats.write.tables import Entry, Table
@@ -64,7 +64,7 @@ def _fit(sheet: Any, rows: Sequence[Sequence[object]]) -> None:
 
 def write_grid(file: BinaryIO, grid: Grid) -> None:
     """Boxed cells, on a sheet whose name states the shape."""
-    if grid.numbers.size > MAX_CELLS:
+    if grid.numbers.size > MAX_SHEET_CELLS:
         raise too_large()
     with _sheet(
         file, grid.figure.noun if grid.look.drawing else "{}x{}".format(*grid.shape)
@@ -76,7 +76,10 @@ def write_grid(file: BinaryIO, grid: Grid) -> None:
 
 def write_sections(file: BinaryIO, sections: Sequence[Section]) -> None:
     """A sheet for each. Words stand in the first column, and run on over the empty ones."""
-    if sum(item.grid.numbers.size for section in sections for item in section.items) > MAX_CELLS:
+    if (
+        sum(item.grid.numbers.size for section in sections for item in section.items)
+        > MAX_SHEET_CELLS
+    ):
         raise too_large()
     with _book(file) as book:
         for section in sections:
@@ -130,7 +133,7 @@ def write_stream(file: BinaryIO, stacks: Iterable[tuple[Array, Array | None]], l
             figure = look.drawing or Rectangle((stack.shape[1], stack.shape[2]))
             header = styles.record_header(figure, sums is not None)
             cells += (len(stack) + (header != headed)) * len(header)
-            if cells > MAX_CELLS or len(header) > MAX_COLUMNS:
+            if cells > MAX_SHEET_CELLS or len(header) > MAX_COLUMNS:
                 raise too_large()
             if headed != (headed := header):
                 sheet.append(header)
