@@ -28,6 +28,8 @@ class Total:
     constant: Number = 0
     power: int = 1
     which: int = 0
+    unnamed: bool = field(default=False, compare=False, kw_only=True)
+    """Whether it is a user's rule that has only its own text for a name."""
 
     def target(self, sums: dict[int, Number]) -> Number | None:
         """What each group adds up to, if the known sums tell."""
@@ -54,6 +56,8 @@ class _OnExpressions:
     name: str = field(default="", compare=False, kw_only=True)
     labels: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     """What a user calls each expression."""
+    unnamed: bool = field(default=False, compare=False, kw_only=True)
+    """Whether it is a user's rule that has only its own text for a name."""
 
 
 Sign: TypeAlias = Literal["=", "!=", "<", "<="]

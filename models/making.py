@@ -15,7 +15,7 @@ from frenicle.models.grid import Grid, Size, as_shape
 from frenicle.models.looks import Look, Notation
 from frenicle.models.numbers import Number, exact
 from frenicle.models.parsing.expressions import TextError
-from frenicle.models.parsing.rule_text import parse_rule
+from frenicle.models.parsing.rule_names import parse_named_rule
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
@@ -195,7 +195,7 @@ def _constraints(rule: object, index: int, figure: Figure) -> list[Constraint]:
             f"a rule is text, or is made with frenicle.rule; {quoted(rule)} is neither"
         )
     try:
-        return parse_rule(rule, figure)
+        return parse_named_rule(rule, figure)
     except TextError as error:
         where = f"the rule {quoted(rule)}, at character {error.at + 1:,}: "
         raise PartError(str(error), "rules", index, error.at, where) from None

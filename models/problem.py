@@ -147,10 +147,15 @@ class Problem:
         return bool(self.sum_rule) or self.sum_expression is not None
 
     @property
+    def is_multiplicative(self) -> bool:
+        """Whether S is a product of cells."""
+        meaning = None if self.sum_rule else self.sum_expression
+        return meaning is not None and len(meaning.terms) == 1 < meaning.degree
+
+    @property
     def sum_noun(self) -> str:
         """What S is called."""
-        meaning = None if self.sum_rule else self.sum_expression
-        return "product" if meaning and len(meaning.terms) == 1 < meaning.degree else "sum"
+        return "product" if self.is_multiplicative else "sum"
 
     @property
     def linear(self) -> bool:

@@ -1,6 +1,7 @@
 """Replays worked steps, and grades puzzles, knowing nothing of the product but each line's cells.
 
-A line is a tuple of cells that add up to the sum. The values are distinct.
+A line is a tuple of cells that add up to the sum. The values are distinct. The
+arithmetic in a step's text is read and worked out afresh, letters and all.
 """
 
 import re
@@ -25,6 +26,10 @@ class Paper:
 
     def having(self, cell, value):
         return Paper(self.lines, self.values, self.total, self.filled | {cell: value})
+
+    def by_centre(self):
+        magic = self.cells == 9 and {(0, 4, 8), (2, 4, 6), (3, 4, 5)} <= set(self.lines)
+        return {(4, Fraction(self.total, 3))} if magic and 4 not in self.filled else set()
 
     def by_line(self):
         return {
@@ -105,19 +110,27 @@ class Paper:
         return len(paper.filled) == self.cells
 
 
-LADDER = {"line": Paper.by_line, "unused": Paper.by_unused, "compare": Paper.by_comparing}
+LADDER = {
+    "centre": Paper.by_centre,
+    "line": Paper.by_line,
+    "unused": Paper.by_unused,
+    "compare": Paper.by_comparing,
+}
 
 
 def replay(paper, steps, index):
     """The filled cells, once every step is seen to follow and no easier one was passed over."""
     first, *rest = steps
     assert (first.technique, first.cell, first.value) == ("sum", None, paper.total)
-    for step in steps:
-        check_arithmetic(step)
+    final = paper.filled | {index[step.cell]: step.value for step in rest}
+    symbols = {f"r{r}c{c}": final[cell] for (r, c), cell in index.items()} | {"S": paper.total}
+    check_arithmetic(first, symbols)
+    ladder = {"line": Paper.by_line} if paper.falls_to(Paper.by_line) else LADDER
     for step in rest:
+        check_arithmetic(step, symbols, paper.unused)
         move = index[step.cell], step.value
         assert move[0] not in paper.filled
-        for name, technique in LADDER.items():
+        for name, technique in ladder.items():
             found = technique(paper)
             if name == step.technique:
                 assert move in found, step
@@ -141,16 +154,67 @@ def check_grade(paper, steps, grade):
     assert medium == (grade != "hard" and "algebra" not in used)
 
 
-def check_arithmetic(step):
-    """Each equation that the text ends in, or that has only ? unknown, is true."""
+WORD = r"[^\s,:;]*[^\s,:;.]"
+CHAIN = re.compile(rf"{WORD}(?: [+−×÷=] {WORD})+")
+SYMBOL = r"r\d+c\d+|[A-Za-z?]"
 
-    def worked_out(text):
-        text = text.replace("−", "-").replace("×", "*").replace("÷", "/")
-        return eval(re.sub(r"\d+(\.\d+)?", r"Fraction('\g<0>')", text), {"Fraction": Fraction})
 
-    assert step.text.endswith(f" {step.value}.")
-    text = step.text.replace("?", f"({step.value})")
-    side = r"[-(\d][-\d() +−×÷]*"
-    equations = re.findall(rf"(?:: |is |leaves )({side}) = ({side})[,.]", text)
-    assert equations or step.technique != "line", step
-    assert all(worked_out(left) == worked_out(right) for left, right in equations), step
+def equations_in(text):
+    """Every equation, as a list of two sides or more."""
+    text = re.sub(r"(\d+) (\d+/\d+)", r"(\1+\2)", text)
+    return [chain.split(" = ") for chain in CHAIN.findall(text) if " = " in chain]
+
+
+def worked_out(side, symbols):
+    code, after_operand = "", False
+    for token in re.findall(rf"{SYMBOL}|\d+(?:[./]\d+)?|\S", side):
+        is_symbol, is_number = re.fullmatch(SYMBOL, token), token[0].isdigit()
+        if after_operand and (is_symbol or token == "("):
+            code += "*"
+        if is_symbol or is_number:
+            code += repr(Fraction(symbols[token] if is_symbol else token))
+        else:
+            code += {"−": "-", "×": "*", "÷": "/"}.get(token, token)
+        after_operand = is_symbol or is_number or token == ")"
+    return eval(code, {"Fraction": Fraction})
+
+
+def holds(sides, symbols):
+    return len({worked_out(side, symbols) for side in sides}) == 1
+
+
+def number_in(text):
+    return worked_out(re.sub(r"(\d+) (\d+/\d+)", r"(\1+\2)", text), {})
+
+
+def check_arithmetic(step, symbols, unused=None):
+    """Every equation in the text is true of the solution, whose cells and letters are `symbols`.
+
+    The exception is one that follows from a wrong number in a trial, which must fail as is said.
+    """
+    last = re.search(r"-?(\d+ (?=\d+/))?[\d./]*\d(?=\.$)", step.text)[0]
+    assert number_in(last) == step.value or step.technique == "centre", step
+    assert step.text.count("=") == sum(len(sides) - 1 for sides in equations_in(step.text)), step
+    for sentence in step.text.split(". "):
+        if supposed := re.match(
+            r"With (-?[\d./ ]+) there, (?:(.*) must follow, and then )?(.*)", sentence
+        ):
+            used = {number_in(supposed[1])}
+            used |= {number_in(v) for s, v in equations_in(supposed[2] or "") if s != "S"}
+            _check_dead_end(supposed[3], None if unused is None else unused - used)
+        else:
+            for sides in equations_in(sentence):
+                assert holds(sides, symbols | {"?": step.value}), (sides, step)
+
+
+def _check_dead_end(text, unused):
+    for sides in equations_in(text):
+        blanks = sorted(set(re.findall(SYMBOL, " ".join(sides))))
+        if needed := re.search(r"but (.*) is not available", text):
+            assert holds(sides, dict.fromkeys(blanks, number_in(needed[1]))), text
+            assert number_in(needed[1]) not in (unused or ()), text
+        elif not blanks:
+            assert not holds(sides, {}), text
+        elif unused is not None:
+            need = worked_out(sides[1], {}) - worked_out(sides[0], dict.fromkeys(blanks, 0))
+            assert need not in map(sum, combinations(unused, len(blanks))), text

@@ -22,7 +22,7 @@ from frenicle.solver.presolve.bounding import finite
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.puzzles.puzzles import Thinned, drawn, thin
 from frenicle.solver.puzzles.steps.facts import facts_of
-from frenicle.solver.puzzles.steps.working import falls_to, grade_of, is_algebra, worked
+from frenicle.solver.puzzles.steps.working import Grade, falls_to, grade_of, is_algebra, worked
 from frenicle.solver.runtime.stop import Stop
 
 TRIES = 40
@@ -35,8 +35,8 @@ def with_its_sum(problem: Problem, square: Array) -> Problem:
     return replace(problem, sum=reported_sum(problem, square))
 
 
-def grade(problem: Problem, square: Array, given: Array, stop: Stop) -> str:
-    """Of clues whose only completion is this square."""
+def grade(problem: Problem, square: Array, given: Array, stop: Stop) -> Grade | None:
+    """Grade the clues under the mask `given`, whose only completion is this square."""
     posed = replace(
         with_its_sum(problem, square), clues=Grid.filled(square, problem.look).keeping(given)
     )
@@ -45,17 +45,22 @@ def grade(problem: Problem, square: Array, given: Array, stop: Stop) -> str:
 
 def graded(
     problem: Problem,
-    wanted: str,
+    wanted: Grade,
     givens: int | None,
     rng: np.random.Generator,
     workers: int,
     stop: Stop,
 ) -> Thinned | Impossible:
-    """Raises ImpossibleError if there is no such puzzle, and LimitError if none is found."""
-    asked = f"{wanted} puzzle" + (
-        "" if givens is None else f" with {givens} clue{'s' * (givens != 1)}"
-    )
-    if wanted == "hard" and is_algebra(problem):
+    """Make a puzzle of the grade that is wanted.
+
+    Raises ImpossibleError if there is no such puzzle, and LimitError if none is found.
+    """
+    asked = f"{wanted.value} puzzle"
+    if givens is not None:
+        asked += " with 1 clue" if givens == 1 else f" with {givens} clues"
+    if givens == problem.cells:
+        raise ImpossibleError(f"there is no {asked} ({problem}): that leaves no blank")
+    if wanted is Grade.HARD and is_algebra(problem):
         raise ImpossibleError(
             f"there is no {asked} ({problem}): with such values the lines alone settle any puzzle "
             "that has one answer, and no trial is needed"
@@ -81,18 +86,19 @@ def graded(
 def _attempt(
     problem: Problem,
     square: Array,
-    wanted: str,
+    wanted: Grade,
     givens: int | None,
     rng: np.random.Generator,
     workers: int,
     stop: Stop,
 ) -> Thinned | None:
     full, facts = Grid.filled(square), facts_of(problem)
-    given, level = np.ones(problem.shape, dtype=bool), "easy" if wanted == "easy" else "medium"
+    given = np.ones(problem.shape, dtype=bool)
+    level = Grade.EASY if wanted is Grade.EASY else Grade.MEDIUM
     for cell in rng.permutation(np.flatnonzero(~problem.clues.given)).tolist():
         given.flat[cell] = False
         given.flat[cell] = not falls_to(level, problem, facts, full.keeping(given), stop)
-    if wanted == "hard":
+    if wanted is Grade.HARD:
         fewer = min(int(given.sum()) - 1, problem.cells if givens is None else givens)
         if thin(problem, square, given, fewer, rng, workers, stop).given.sum() > fewer:
             return None
@@ -122,7 +128,7 @@ def _all_solutions(problem: Problem, stop: Stop) -> Array | None:
 def _all_puzzles(
     problem: Problem, squares: Array, givens: int | None, stop: Stop
 ) -> Iterator[tuple[Array, Array]]:
-    """Each square, with each mask of clues that no other square of its sum shares."""
+    """Yield each square with each mask of clues that no other square of its sum shares."""
     blanks, kept = np.flatnonzero(~problem.clues.given).tolist(), int(problem.clues.given.sum())
     sums = [reported_sum(problem, square) for square in squares]
     for count in range(len(blanks)) if givens is None else [givens - kept]:

@@ -16,6 +16,7 @@ from frenicle.models.problem import Problem
 from frenicle.solver.completion.solving import solve
 from frenicle.solver.completion.task import Options
 from frenicle.solver.presolve.proofs import Impossible
+from frenicle.solver.puzzles.variety import varied
 from frenicle.solver.runtime.stop import Stop
 
 TRIES = 60
@@ -27,6 +28,8 @@ PATIENCES = (0.02, 1.0)
 
 @dataclass(frozen=True)
 class Thinned:
+    """A square, and the mask of its cells that are clues."""
+
     square: Array
     given: Array
     minimal: bool
@@ -36,7 +39,8 @@ class Thinned:
 def drawn(
     problem: Problem, rng: np.random.Generator, workers: int, stop: Stop
 ) -> Array | Impossible:
-    """A random solution. Where any sum will do, a tidy one would always have the least values."""
+    """Draw a random solution to make a puzzle from."""
+    # Where any sum will do, a tidy solution would always have the least values.
     tidy = problem.sum is not None or not problem.algebraic
     for _ in range(TRIES):
         found = solve(problem, stop, Options(int(rng.integers(2**62)), workers, tidy=tidy))
@@ -44,13 +48,13 @@ def drawn(
             return found
         if (square := found.grid).min() < square.max():  # one number everywhere is a last resort
             break
-    return square
+    return varied(problem, square, rng, stop)
 
 
 def thinned(
     problem: Problem, givens: int | None, rng: np.random.Generator, workers: int, stop: Stop
 ) -> Thinned | Impossible:
-    """A puzzle with `givens` clues, or a minimal one. The problem's own clues stay."""
+    """Make a puzzle with `givens` clues, or a minimal one. The problem's own clues stay."""
     fewest = problem.cells
     for turn in range(TRIES):
         if turn % TRIES_A_SQUARE == 0:
@@ -66,10 +70,8 @@ def thinned(
         best, fewest = found.given if count <= best.sum() else best, min(fewest, count)
         start = best.copy()
         start.flat[rng.permutation(np.flatnonzero(~best))[:2]] = True
-    raise LimitError(
-        f"found no puzzle with {givens} clue{'s' * (givens != 1)} in {TRIES} tries: "
-        f"the fewest was {fewest}"
-    )
+    asked = "1 clue" if givens == 1 else f"{givens} clues"
+    raise LimitError(f"found no puzzle with {asked} in {TRIES} tries: the fewest was {fewest}")
 
 
 def thin(
@@ -81,7 +83,7 @@ def thin(
     workers: int,
     stop: Stop,
 ) -> Thinned:
-    """Takes cells out of the mask `given`."""
+    """Take cells out of the mask `given`, in place, until `givens` are left or none can go."""
     full = Grid.filled(square)
     waiting = rng.permutation(np.flatnonzero(given & ~problem.clues.given)).tolist()
     for patience in (math.inf,) if givens is None else PATIENCES:

@@ -183,7 +183,7 @@ def test_a_multiplicative_square_is_built(cli, order):
 
 def test_steps_with_letters_use_the_numbers_in_their_lines(cli):
     shown = cli("complete - --steps", "2n ? ?; ? 5 7; ? ? n-2").out
-    assert "2n + 5 + (n-2) = 15, or 3 × n + 3 = 15, so n is (15 − 3) ÷ 3 = 4." in shown
+    assert "2n + 5 + (n-2) = 15, or 3n + 3 = 15, so n is (15 − 3) ÷ 3 = 4." in shown
     assert "17" not in shown
 
 
@@ -196,6 +196,7 @@ def test_products_are_compared(cli):
     found = frenicle.complete(". . .; 9 . 4; . 1 .", family="multiplicative", steps=True)
     assert found.sum == 216 and {step.technique for step in found.steps} <= {
         "sum",
+        "centre",
         "line",
         "compare",
         "algebra",

@@ -1,24 +1,26 @@
 """A partly filled figure, and what the unused values allow in its blanks."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 
 from frenicle.models.numbers import SAFE, Number, compact
+from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.presolve.bounding import at_most, ceiling
 from frenicle.solver.presolve.deduction import Deduced
 from frenicle.solver.presolve.factors import possible_factors
-from frenicle.solver.puzzles.steps.facts import Fact, Known
+from frenicle.solver.puzzles.steps.facts import Fact, Known, centre_of, holdings, in_letters
 from frenicle.solver.puzzles.steps.moves import Fits, Mixture, mixed
 
 MAX_VALUES = 400
 """Nobody goes through more unused numbers than this."""
 MAX_BLANKS = 4
+"""The most blanks in a rule whose ways to be filled are gone through."""
 MAX_WAYS = 5000
 """The most ways to fill a rule's blanks that are gone through."""
 
@@ -26,8 +28,32 @@ MAX_WAYS = 5000
 @dataclass(frozen=True)
 class Board:
     problem: Problem
-    facts: Sequence[Fact]
+    rules: Sequence[Fact]
+    """The problem's lines and rules, in terms of its cells."""
     known: Known
+    meanings: Mapping[int, Polynomial] = field(default_factory=dict)
+    """The letters that cells hold."""
+
+    @cached_property
+    def system(self) -> Sequence[Fact]:
+        """The rules to combine: each once, in letters wherever its blanks hold some."""
+        if not self.meanings:
+            return self.rules
+        blank = {cell: each for cell, each in self.meanings.items() if cell not in self.known}
+        lines = (in_letters(fact, blank) for fact in self.rules)
+        return [*holdings(self.problem, self.meanings), *lines]
+
+    @cached_property
+    def facts(self) -> Sequence[Fact]:
+        """All that may settle something alone: a rule is there in cells, and again in letters."""
+        if not self.meanings:
+            return self.rules
+        held = self.system[: len(self.meanings)]
+        return [*held, *self.rules, *(fact for fact in self.system if fact.in_cells)]
+
+    @cached_property
+    def centre(self) -> Fact | None:
+        return centre_of(self.problem, self.rules)
 
     def with_value(self, variable: int, value: Number) -> "Board":
         return replace(self, known=self.known | {variable: value})
@@ -58,7 +84,7 @@ class Board:
         return listed and tuple((Counter(listed) - self._used).elements())
 
     def fits(self, mixture: Mixture, blanks: Sequence[int]) -> Fits | None:
-        """None if there are too many ways to go through, or an unknown is no cell."""
+        """List the ways to fill the blanks. None if they are too many, or an unknown is no cell."""
         spare, repeats, (fact, _) = self.spare, self.problem.repeats, mixture[0]
         cells = range(self.problem.cells)
         if (
@@ -120,12 +146,12 @@ class Board:
 
 @lru_cache(maxsize=8)
 def _in_play(problem: Problem, sums: tuple[tuple[int, Number], ...]) -> tuple[Number, ...] | None:
-    """Of endless values: those up to a line's sum, or the divisors of its product."""
+    """List the values. Endless ones are cut down to those up to the sum, or its divisors."""
     values, bare, known = problem.values, problem.without_clues(), dict(sums)
     listed: Sequence[Number] | None = None
     if isinstance(values, Pool):
         listed = values.items
-    elif problem.sum_noun == "product" and known.get(0) and -SAFE < known[0] < SAFE:
+    elif problem.is_multiplicative and known.get(0) and -SAFE < known[0] < SAFE:
         listed = possible_factors(replace(bare, sum=known[0]))
     elif values not in (Domain.INTEGERS, Domain.RATIONALS):
         top = ceiling(replace(bare, repeats=True), Deduced(bare.clues, known))
@@ -137,7 +163,7 @@ def _in_play(problem: Problem, sums: tuple[tuple[int, Number], ...]) -> tuple[Nu
 def _adding_up(
     spare: tuple[Number, ...], count: int, need: Number, repeats: bool
 ) -> tuple[tuple[Number, ...], ...]:
-    """Each rising choice of so many of the values that has this total."""
+    """List the ways to pick `count` values that add up to `need`, each in rising order."""
     last = {value: index for index, value in enumerate(spare)}
     choose = combinations_with_replacement if repeats else combinations
     ways = []

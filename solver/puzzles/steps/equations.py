@@ -17,6 +17,7 @@ from frenicle.solver.puzzles.steps.moves import Mixture, mixed
 SHUFFLES = 6
 """Orders of the lines that are tried, in search of a short mixture."""
 MAX_SHUFFLED = 40
+"""With more equations than this, only their own order is tried."""
 
 
 def root(gap: Polynomial, known: Known) -> Number | None:
@@ -40,7 +41,7 @@ def one_unknown(facts: Sequence[Fact], known: Known) -> Iterator[tuple[Fact, int
 
 
 def pairs(facts: Sequence[Fact], known: Known) -> Iterator[tuple[Mixture, list[int]]]:
-    """Two equations from which a shared unknown cancels, and the one or two left."""
+    """Yield pairs of equations from which an unknown cancels, with the one or two unknowns left."""
     open_ = [(fact, own) for fact in facts if (own := fact.factors(known))]
     for (first, a), (second, b) in combinations(open_, 2):
         if len(a.keys() ^ b.keys()) <= 2 and bool(first.product) == bool(second.product):
@@ -68,7 +69,10 @@ def _whole(rows: Sequence[Sequence[Number]]) -> Array:
 
 
 def mixtures(facts: Sequence[Fact], known: Known, but: Container[int] = ()) -> dict[int, Mixture]:
-    """For each variable that the equations fix, `but` for some, a short mixture with it alone."""
+    """For each variable that the equations fix, find a short mixture that leaves it alone.
+
+    The variables in `but` are not wanted.
+    """
     terms, columns = _columns(facts, known)
     if not terms:
         return {}
@@ -82,7 +86,8 @@ def mixtures(facts: Sequence[Fact], known: Known, but: Container[int] = ()) -> d
     targets, order = np.identity(len(terms), dtype=object)[:, fixed], list(range(len(facts)))
     best: dict[int, Mixture] = {}
     shuffler = random.Random(0)
-    for _ in range(1 + SHUFFLES * (len(facts) <= MAX_SHUFFLED) if fixed else 0):
+    orders = 1 + SHUFFLES if len(facts) <= MAX_SHUFFLED else 1
+    for _ in range(orders if fixed else 0):
         # Each solution uses only the earliest lines that are independent.
         solved, used = echelon(np.hstack([rows[order].T, targets]))
         for column, pivot in enumerate(fixed, len(facts)):
@@ -105,7 +110,7 @@ def length(mixture: Mixture) -> int:
 
 
 def solved_by(mixture: Mixture, known: Known) -> Number:
-    """Products may leave a power of the unknown, whose root is whole in any completion."""
+    """Solve a mixture for its one unknown. A power that products leave has an exact root."""
     from flint import fmpz
 
     left = mixed(mixture).given(known)

@@ -5,7 +5,7 @@ A variable is a cell, a sum (-1, -2 and so on) or a letter (numbered on from the
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -15,12 +15,15 @@ import numpy as np
 from frenicle.models.checking.statements import holds
 from frenicle.models.constraints import Comparison, Consecutive, Different, Statement, Total
 from frenicle.models.numbers import Number
-from frenicle.models.polynomials import Polynomial
+from frenicle.models.polynomials import Polynomial, S
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
 from frenicle.models.values import Domain, Pool
 
 Known = dict[int, Number]
+
+CENTRE = 4
+"""The middle cell of a 3×3 grid."""
 
 
 def value_of(expression: Polynomial, known: Mapping[int, Number]) -> Number:
@@ -37,9 +40,13 @@ class Fact:
     rule: Total | None = None
     """The total that it is a line of."""
     in_cells: tuple[Polynomial, ...] = ()
-    """The expressions before any letters took their cells' places."""
+    """If letters have taken the place of some cells, the expressions as they were before."""
     positive: bool = False
-    """Whether every value is."""
+    """Whether all the problem's values are above 0."""
+    holder: int | None = None
+    """If it says what letters a cell holds, that cell."""
+    unnamed: bool = False
+    """Whether its name is only the text of a user's rule."""
 
     @cached_property
     def gap(self) -> Polynomial:
@@ -52,12 +59,12 @@ class Fact:
 
     @cached_property
     def weights(self) -> dict[int, Number] | None:
-        """If it is a linear equation."""
+        """Each variable's factor, or None unless this is a linear equation."""
         return None if self.statement or self.gap.degree > 1 else self.gap.weights
 
     @cached_property
     def product(self) -> tuple[dict[int, Number], Fraction] | None:
-        """If it says that powers of positive variables multiply to a number: those, and it."""
+        """If it says that a product of powers equals a number: the exponents, and the number."""
         if self.statement or not self.positive or self.weights or len(self.gap.terms) != 2:
             return None
         (first, a), (second, b) = self.gap.terms
@@ -105,36 +112,68 @@ class Fact:
 
 
 def facts_of(problem: Problem, letters: Lettered | None = None) -> list[Fact]:
-    """With letters, the problem ends with their ties. Each cell's own expression replaces those."""
-    meanings = expressions_of(problem, letters)
-    count = len(problem.constraints) - (len(letters.ties()) if letters else 0)
+    """List each line and rule of a problem, in terms of its cells.
 
+    A problem with letters ends with the equations that tie their cells together. Those are left
+    out, since `holdings` says the same in the asker's own terms.
+    """
+    count = len(problem.constraints) - (len(letters.ties()) if letters else 0)
     positive = problem.values in (Domain.POSITIVE, Domain.PRIMES) or (
         isinstance(problem.values, Pool) and problem.values.items[0] > 0
     )
 
     def each() -> Iterator[Fact]:
-        for cell, meaning in meanings.items():
-            yield Fact(problem.figure.place(cell), (Polynomial.total([cell]), meaning))
         for rule in problem.constraints[:count]:
             if isinstance(rule, Total):
                 right = Polynomial.total([-1 - rule.which]) * rule.multiple + rule.constant
                 for cells in rule.groups.cells():
-                    left = rule.added(cells.tolist())
-                    sides: tuple[Polynomial, ...] = lettered(left, meanings), right
-                    yield Fact(rule.label(cells), sides, None, rule, (left, right))
+                    sides = rule.added(cells.tolist()), right
+                    yield Fact(rule.label(cells), sides, rule=rule, unnamed=rule.unnamed)
             else:
                 equation = isinstance(rule, Comparison) and rule.sign == "="
-                sides = tuple(lettered(each, meanings) for each in rule.expressions)
+                statement = None if equation else rule
                 yield Fact(
-                    rule.name, sides, None if equation else rule, None, rule.expressions, positive
+                    rule.name, rule.expressions, statement, positive=positive, unnamed=rule.unnamed
                 )
 
     return list(each())
 
 
+def holdings(problem: Problem, meanings: Mapping[int, Polynomial]) -> list[Fact]:
+    """Make an equation of each cell that holds letters: its expression equals the cell."""
+    return [
+        Fact(problem.figure.place(cell), (meaning, Polynomial.total([cell])), holder=cell)
+        for cell, meaning in meanings.items()
+    ]
+
+
+def in_letters(fact: Fact, meanings: Mapping[int, Polynomial]) -> Fact:
+    """Rewrite an equation with letters in place of these cells. Any other fact stays as it is."""
+    sides = tuple(lettered(side, meanings) for side in fact.expressions)
+    if fact.statement or sides == fact.expressions:
+        return fact
+    return replace(fact, expressions=sides, in_cells=fact.expressions)
+
+
+def centre_of(problem: Problem, facts: Sequence[Fact]) -> Fact | None:
+    """In a 3×3 magic square, three times the centre is the sum, or its cube is the product.
+
+    The four lines through the centre hold it four times and every other cell once. Taking away
+    the three rows leaves it three times.
+    """
+    if not problem.is_grid or problem.shape != (3, 3):
+        return None
+    lines = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (1, 4, 7), (0, 4, 8), (2, 4, 6)]
+    equations = {fact.gap: fact for fact in facts if fact.weights or fact.product}
+    for joined in (Polynomial.total, Polynomial.product):
+        if all(joined(line) - S in equations for line in lines):
+            positive = equations[joined(lines[0]) - S].positive
+            return Fact("the centre", (joined([CENTRE] * 3), S), positive=positive)
+    return None
+
+
 def lettered(expression: Polynomial, meanings: Mapping[int, Polynomial]) -> Polynomial:
-    """A linear expression, with what its cells hold in place of those cells."""
+    """Put letters in place of these cells, if the expression is linear."""
     used = [
         (c, k) for c, k in expression.weights.items() if c in meanings and expression.degree < 2
     ]
@@ -142,7 +181,7 @@ def lettered(expression: Polynomial, meanings: Mapping[int, Polynomial]) -> Poly
 
 
 def expressions_of(problem: Problem, letters: Lettered | None) -> dict[int, Polynomial]:
-    """What cells hold. A letter that stands alone in one cell is only a name for that cell."""
+    """Map each cell to its letters. A letter that is met in one cell alone only names that cell."""
     if letters is None:
         return {}
     uses = [letter for _, each, _ in letters.expressions for letter in each.variables]
@@ -154,9 +193,9 @@ def expressions_of(problem: Problem, letters: Lettered | None) -> dict[int, Poly
 
 
 def all_cells(problem: Problem, power: int) -> Fact | None:
-    """What the values, or their powers, add up to, if every one is used."""
+    """If every value is used, state what they, or their powers, add up to."""
     if not problem.uses_all_values or not isinstance(problem.values, Pool):
         return None
     total = sum(value**power for value in problem.values.items)
     cells = Polynomial.of(((cell,) * power, 1) for cell in range(problem.cells))
-    return Fact("the whole figure", (cells, Polynomial.number(total)))
+    return Fact("the total of all the numbers", (cells, Polynomial.number(total)))

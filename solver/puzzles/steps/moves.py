@@ -1,8 +1,9 @@
-"""The steps of a worked solution, as data. `api/steps.py` puts them into words."""
+"""The steps of a worked solution, as data. `api/telling` puts them into words."""
 
 import math
 from collections import Counter
 from dataclasses import dataclass
+from enum import Enum
 from typing import TypeAlias
 
 from frenicle.models.numbers import Number
@@ -14,7 +15,7 @@ Mixture: TypeAlias = tuple[tuple[Fact, int], ...]
 
 
 def mixed(mixture: Mixture) -> Polynomial:
-    """What they say is 0. Products are multiplied and divided."""
+    """Combine the equations into one expression that is 0. Products are multiplied and divided."""
     if products := [(fact.product, times) for fact, times in mixture if fact.product]:
         powers: Counter[int] = Counter()
         for (own, _), times in products:
@@ -22,6 +23,19 @@ def mixed(mixture: Mixture) -> Polynomial:
         ratio = math.prod(number**times for (_, number), times in products)
         return Polynomial.of([(powers.elements(), 1), ((-powers).elements(), -ratio)])
     return Polynomial.of(term for fact, times in mixture for term in (fact.gap * times).terms)
+
+
+class Technique(Enum):
+    """The kind of reasoning in a move."""
+
+    SUM = "sum"
+    CENTRE = "centre"
+    LINE = "line"
+    UNUSED = "unused"
+    COMPARE = "compare"
+    ALGEBRA = "algebra"
+    TRIAL = "trial"
+    CHOICE = "choice"
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,13 @@ class Shared:
     lines: tuple[Fact, ...]
     total: Number
     times: int
+
+
+@dataclass(frozen=True)
+class Centred:
+    """The centre of a 3×3 magic square gives its sum, or the sum gives its centre."""
+
+    fact: Fact
 
 
 @dataclass(frozen=True)
@@ -62,7 +83,7 @@ class Fits:
 
 @dataclass(frozen=True)
 class Narrowed:
-    """Between them, these leave the cell one value."""
+    """The ways to fill these rules have only one value in common for the cell."""
 
     fits: tuple[Fits, ...]
 
@@ -78,6 +99,8 @@ class Dead:
 
 @dataclass(frozen=True)
 class Refuted:
+    """A wrong value for a cell, the moves that follow from it, and where they end."""
+
     value: Number
     moves: "tuple[Move, ...]"
     end: Dead
@@ -93,18 +116,22 @@ class Tried:
 
 @dataclass(frozen=True)
 class Chosen:
+    """The clues do not settle the cell, so a value is picked."""
+
     other: Number | None
     """Another value that leads to a completion, if one was found."""
     free: bool = False
     """Whether nearly any value would."""
 
 
-Reason: TypeAlias = Stated | Shared | Solves | Narrowed | Tried | Chosen
+Reason: TypeAlias = Stated | Shared | Centred | Solves | Narrowed | Tried | Chosen
 
 
 @dataclass(frozen=True)
 class Move:
-    technique: str
+    """One variable gets its value."""
+
+    technique: Technique
     variable: int
     value: Number
     reason: Reason

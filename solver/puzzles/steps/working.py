@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from enum import Enum
 from functools import partial
 
 import numpy as np
@@ -18,36 +19,52 @@ from frenicle.solver.completion.solving import solve
 from frenicle.solver.completion.task import Options
 from frenicle.solver.puzzles.steps import techniques
 from frenicle.solver.puzzles.steps.board import Board
-from frenicle.solver.puzzles.steps.facts import Fact, facts_of
-from frenicle.solver.puzzles.steps.moves import Chosen, Move, Tried
-from frenicle.solver.puzzles.steps.techniques import MAX_TRIED, Technique
+from frenicle.solver.puzzles.steps.facts import Fact, expressions_of, facts_of
+from frenicle.solver.puzzles.steps.moves import Chosen, Move, Technique, Tried
+from frenicle.solver.puzzles.steps.techniques import MAX_TRIED, Finder
 from frenicle.solver.runtime.stop import Stop
 
-MAX_CELLS = 400
+MAX_WORKED_CELLS = 400
 PATIENCE = 0.1
 
-GRADES = "easy", "medium", "hard"
-SUFFICIENT: dict[str, list[Technique]] = {
-    "easy": [techniques.a_sum, techniques.one_blank],
-    "medium": [
-        techniques.a_sum,
-        techniques.one_blank,
-        techniques.unused_numbers,
-        techniques.two_lines,
-    ],
-}
-"""For a grade, the techniques that its puzzles are made to fall to. With endless values, where
-unused numbers say little, medium ones may need a few lines together."""
+
+class Grade(Enum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
 
 
-def _moves(board: Board, allowed: Sequence[Technique], stop: Stop) -> Iterator[Move]:
-    """Until there is none to make. A sum is worked out even on a full board."""
-    while move := next(
-        filter(None, (each(board) for each in allowed[: None if board.blanks else 1])), None
-    ):
+EASY: list[Finder] = [techniques.a_sum, techniques.one_blank]
+MEDIUM: list[Finder] = [
+    techniques.a_sum,
+    techniques.the_centre,
+    techniques.one_blank,
+    techniques.unused_numbers,
+    techniques.two_lines,
+]
+ON_A_FULL_BOARD: list[Finder] = [
+    techniques.a_sum,
+    techniques.one_blank,
+    techniques.two_lines,
+    techniques.many_lines,
+]
+"""The techniques that can find a sum or a letter once no blank is left."""
+
+
+def _moves(board: Board, allowed: Sequence[Finder], stop: Stop) -> Iterator[Move]:
+    """Make the first move that is found, again and again, until there is none."""
+    while True:
+        if not board.blanks:
+            allowed = ON_A_FULL_BOARD if board.meanings else [techniques.a_sum]
+        if (move := next(filter(None, (find(board) for find in allowed)), None)) is None:
+            return
         stop.check()
         yield move
         board = board.with_value(move.variable, move.value)
+
+
+def _fills(board: Board, allowed: Sequence[Finder], stop: Stop) -> bool:
+    return {move.variable for move in _moves(board, allowed, stop)}.issuperset(board.blanks)
 
 
 def is_algebra(problem: Problem) -> bool:
@@ -55,14 +72,16 @@ def is_algebra(problem: Problem) -> bool:
     return problem.algebraic and problem.values in (Domain.INTEGERS, Domain.RATIONALS)
 
 
-def falls_to(grade: str, problem: Problem, facts: list[Fact], clues: Grid, stop: Stop) -> bool:
-    """Whether a grade's techniques fill clues that have a completion. If so, they have only one."""
-    board = Board(problem, facts, clues.entries())
-    allowed = SUFFICIENT[grade] + [techniques.a_few_lines] * (
-        grade != "easy" and isinstance(problem.values, Domain)
-    )
-    placed = sum(move.variable >= 0 for move in _moves(board, allowed, stop))
-    return placed == len(board.blanks)
+def falls_to(grade: Grade, problem: Problem, facts: list[Fact], clues: Grid, stop: Stop) -> bool:
+    """Whether the techniques of an easy or a medium puzzle fill the blanks round these clues.
+
+    The clues must have a completion, and this then proves that they have only one. With endless
+    values, where unused numbers say little, a medium puzzle may need a few lines together.
+    """
+    allowed = EASY if grade is Grade.EASY else MEDIUM
+    if grade is not Grade.EASY and isinstance(problem.values, Domain):
+        allowed = [*allowed, techniques.a_few_lines]
+    return _fills(Board(problem, facts, clues.entries()), allowed, stop)
 
 
 def worked(
@@ -72,16 +91,20 @@ def worked(
     unique: bool | None,
     letters: Lettered | None = None,
 ) -> list[Move]:
-    """The way from the problem's clues to this completion."""
+    """Find the moves from the problem's clues to this completion."""
     answer = dict(enumerate(map(item, square.flat)))
-    allowed: list[Technique] = [
-        *SUFFICIENT["medium"],
+    facts, meanings = facts_of(problem, letters), expressions_of(problem, letters)
+    board = Board(problem, facts, problem.clues.entries(), meanings)
+    allowed: list[Finder] = [
+        *MEDIUM,
         techniques.a_few_lines,
         partial(techniques.a_trial, answer=answer),
         techniques.many_lines,
+        partial(techniques.a_long_trial, answer=answer),
         partial(_by_search, square=square, unique=unique, stop=stop),
     ]
-    board = Board(problem, facts_of(problem, letters), problem.clues.entries())
+    if board.centre and _fills(board, EASY, stop):
+        allowed = EASY  # so that the key to an easy puzzle asks for no more than its lines
     moves = list(_moves(board, allowed, stop))
     if any(answer.get(move.variable, move.value) != move.value for move in moves):
         raise RuntimeError(f"the steps for {problem} do not lead to its completion")
@@ -94,7 +117,7 @@ def _by_search(board: Board, square: Array, unique: bool | None, stop: Stop) -> 
     cell = min(board.blanks, key=lambda cell: len(candidates.get(cell, ())))
     value, cells = item(square.flat[cell]), np.arange(problem.cells).reshape(problem.shape)
     if is_algebra(problem):
-        return Move("choice", cell, value, Chosen(None, free=True))
+        return Move(Technique.CHOICE, cell, value, Chosen(None, free=True))
     if not unique:
         full, found = Grid.filled(square, problem.look), None
         so_far = replace(problem, clues=full.keeping(~np.isin(cells, board.blanks)))
@@ -105,13 +128,18 @@ def _by_search(board: Board, square: Array, unique: bool | None, stop: Stop) -> 
         stop.check()
         if found is None or isinstance(found, Solved):
             other = None if found is None else item(found.grid.flat[cell])
-            return Move("choice", cell, value, Chosen(None if other == value else other))
+            return Move(Technique.CHOICE, cell, value, Chosen(None if other == value else other))
     listed = tuple(sorted(candidates[cell])) if candidates else None
     wrong = [other for other in listed or () if other != value][: 2 * MAX_TRIED]
     failures = filter(None, (techniques.refuted(board, cell, other) for other in wrong))
-    return Move("trial", cell, value, Tried(listed, tuple(failures)))
+    return Move(Technique.TRIAL, cell, value, Tried(listed, tuple(failures)))
 
 
-def grade_of(moves: Iterable[Move]) -> str:
-    used = {move.technique for move in moves}
-    return "hard" if "trial" in used else "easy" if used <= {"sum", "line"} else "medium"
+def grade_of(moves: Iterable[Move]) -> Grade | None:
+    """Grade a solution by its hardest move. One that fills no blank has no grade."""
+    used = {move.technique for move in moves} - {Technique.SUM}
+    if not used:
+        return None
+    if Technique.TRIAL in used:
+        return Grade.HARD
+    return Grade.EASY if used == {Technique.LINE} else Grade.MEDIUM

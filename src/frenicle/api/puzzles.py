@@ -22,17 +22,18 @@ from frenicle.models.problem import Problem
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.puzzles.grading import graded, with_its_sum
 from frenicle.solver.puzzles.puzzles import Thinned, thinned
-from frenicle.solver.puzzles.steps.working import GRADES, grade_of, worked
-from frenicle.solver.puzzles.steps.working import MAX_CELLS as MAX_WORKED
+from frenicle.solver.puzzles.steps.working import MAX_WORKED_CELLS, Grade, grade_of, worked
+from frenicle.solver.puzzles.variety import wider_values
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
 
 log = logging.getLogger("frenicle")
 
-MAX_CELLS = 10_000
+MAX_PUZZLE_CELLS = 10_000
 SLOW_CELLS = 81
 """Past this size, proving that a puzzle is minimal is slow."""
 MAX_REPEATS = 100
+"""After so many puzzles in a row that were made before, no new one is looked for."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ class Puzzle:
     minimal: bool
     """Whether it was shown that no clue can be left out, other than the problem's own."""
     difficulty: str | None = None
-    """One of "easy", "medium" or "hard", for a solver who is told the sum. None past 400 cells."""
+    """One of "easy", "medium" or "hard", for a solver who is told the sum.
+
+    None past 400 cells, or if there is no blank.
+    """
     steps: tuple[Step, ...] = field(default=(), repr=False)
     """If they were asked for, that solver's way to the solution."""
 
@@ -107,17 +111,19 @@ def puzzles(
 ) -> Iterator[Puzzle]:
     """`number` different puzzles, each as it is made. The options are those of `puzzle`."""
     problem = as_problem(problem)
-    if problem.cells > MAX_CELLS:
-        raise InputError(f"a puzzle has {MAX_CELLS:,} cells at most, not {problem.cells:,}")
+    if problem.cells > MAX_PUZZLE_CELLS:
+        raise InputError(f"a puzzle has {MAX_PUZZLE_CELLS:,} cells at most, not {problem.cells:,}")
+    grades = [grade.value for grade in Grade]
+    if difficulty is not None and difficulty not in grades:
+        raise unknown("difficulty", difficulty, grades)
+    grade = None if difficulty is None else Grade(difficulty)
     number, fixed = whole(number, "the number of puzzles"), int(problem.clues.given.sum())
     if givens is not None:
         givens = whole(givens, "the number of clues", fixed)
         if givens > problem.cells:
             raise InputError(f"{givens:,} clues do not fit in {problem.cells:,} cells")
-    elif problem.cells > SLOW_CELLS and difficulty in (None, "hard"):
+    elif problem.cells > SLOW_CELLS and grade in (None, Grade.HARD):
         log.warning("a minimal puzzle of this size may take very long: ask for a number of clues")
-    if difficulty is not None and difficulty not in GRADES:
-        raise unknown("difficulty", difficulty, GRADES)
     if as_flag(steps, "steps") or difficulty:
         refuse_long_steps(problem)
     rng, threads, stop = (
@@ -127,29 +133,40 @@ def puzzles(
     )
 
     def make() -> Puzzle:
-        if difficulty is None:
+        if grade is None:
             found = thinned(problem, givens, rng, threads, stop)
         else:
-            found = graded(problem, difficulty, givens, rng, threads, stop)
+            found = graded(problem, grade, givens, rng, threads, stop)
         if isinstance(found, Impossible):
-            because = f": {reason}" if (reason := worded(found, problem)) else ""
-            raise ImpossibleError(f"there is no square to make a puzzle from ({problem}){because}")
-        return _puzzle(problem, found, difficulty, steps, stop)
+            raise ImpossibleError(_no_square(problem, found, stop))
+        return _puzzle(problem, found, grade, steps, stop)
 
     return _different(make, number)
 
 
-def _puzzle(problem: Problem, found: Thinned, grade: str | None, steps: bool, stop: Stop) -> Puzzle:
+def _no_square(problem: Problem, proof: Impossible, stop: Stop) -> str:
+    text = f"there is no square to make a puzzle from ({problem})"
+    if reason := worded(proof, problem):
+        text += f": {reason}"
+    if wider := wider_values(problem, stop):
+        text += f". There is one with more numbers: try --values {wider}"
+    return text
+
+
+def _puzzle(
+    problem: Problem, found: Thinned, grade: Grade | None, steps: bool, stop: Stop
+) -> Puzzle:
     posed = problem.with_clues(Grid.filled(found.square, problem.look).keeping(found.given))
     if not solves(posed, found.square):
         raise RuntimeError(f"the solution of a puzzle of {problem} failed its check")
     answer = solution(problem, found.square)
-    if problem.cells > MAX_WORKED:
+    if problem.cells > MAX_WORKED_CELLS:
         return Puzzle(posed, answer, found.minimal)
     stated = with_its_sum(posed, found.square)
     moves = worked(stated, found.square, stop, unique=True) if steps or not grade else []
     way = in_words(moves, stated) if steps else ()
-    return Puzzle(stated if grade else posed, answer, found.minimal, grade or grade_of(moves), way)
+    shown = grade or grade_of(moves)
+    return Puzzle(stated if grade else posed, answer, found.minimal, shown and shown.value, way)
 
 
 def _different(make: Callable[[], Puzzle], number: int) -> Iterator[Puzzle]:

@@ -20,7 +20,7 @@ _KINDS = {
 
 
 def instructions(problem: Problem, drawn: bool = False) -> list[str]:
-    """The rules and the values. The sum may differ from puzzle to puzzle.
+    """State the rules and the values, but not the sum, which may differ from puzzle to puzzle.
 
     Unless the figure is `drawn`, lines that its rows do not show are listed.
     """
@@ -38,7 +38,7 @@ def instructions(problem: Problem, drawn: bool = False) -> list[str]:
     if own:
         lines.append(f"{'Also' if lines else 'The rules'}: {'; '.join(own)}.")
     if own or hidden:
-        lines.append(_names(problem))
+        lines.append(cell_names(problem))
     return [*lines, _values(problem)]
 
 
@@ -46,12 +46,12 @@ def stated_sum(problem: Problem, total: Number | None) -> str:
     return "" if total is None else f"{problem.sum_noun} {problem.look.notation.spelt(total)}"
 
 
-def _names(problem: Problem) -> str:
+def cell_names(problem: Problem) -> str:
     drawing, key = problem.look.drawing, "Here r2c3 is the third cell of row 2"
     if drawing and drawing.names:
         rows = " / ".join(map(" ".join, drawing.in_rows(drawing.names)))
         key = f"Row by row, the cells are {rows}"
-    return key + f", and S is the {problem.sum_noun}" * problem.has_sum + "."
+    return f"{key}, and S is the {problem.sum_noun}." if problem.has_sum else f"{key}."
 
 
 def _values(problem: Problem) -> str:
@@ -69,13 +69,13 @@ def _values(problem: Problem) -> str:
         and (isinstance(items, range) or len(items) <= MAX_WRITTEN)
     ):
         step = steps.pop()
-        listed = f"{spelt(items[0])} to {spelt(items[-1])}" + f" in steps of {spelt(step)}" * (
-            step != 1
-        )
+        listed = f"{spelt(items[0])} to {spelt(items[-1])}"
+        if step != 1:
+            listed += f" in steps of {spelt(step)}"
     else:
-        listed = ", ".join(
-            [*map(spelt, items[:MAX_WRITTEN]), *["..."] * (len(items) > MAX_WRITTEN)]
-        )
+        listed = ", ".join(map(spelt, items[:MAX_WRITTEN]))
+        if len(items) > MAX_WRITTEN:
+            listed += ", ..."
     if problem.uses_all_values:
         return f"Use the numbers {listed}, " + (
             "each once." if values.distinct else "as often as listed."

@@ -104,3 +104,39 @@ def test_a_puzzle_states_every_rule_that_makes_it_unique(cli):
     assert "blocks 3×3, 2×3 blocks" in cli("puzzle blocks 3 --block 2x3 --seed 1").out
     kept = cli("puzzle magic 3 --clues - --seed 1", "8 1 6;. . .;. . .").out
     assert "3 clues, all needed but those that were kept" in kept
+
+
+@pytest.mark.parametrize("values", ["1..20", "-10..10", "1..30", "1..50"])
+def test_medium_puzzles_of_order_3_on_school_ranges(values):
+    made = list(frenicle.puzzles(frenicle.magic(3, values=values), 6, difficulty="medium", seed=2))
+    assert len(made) == 6
+    assert all(frenicle.count(each.problem).raw == 1 for each in made)
+
+
+@pytest.mark.parametrize("order", [3, 4, 5])
+def test_products_vary(order):
+    problem = frenicle.problem("multiplicative", order)
+    made = list(frenicle.puzzles(problem, 8, difficulty="easy", seed=2))
+    assert len({each.solution.sum for each in made}) > 5
+    assert all(frenicle.check(each.solution, family="multiplicative") for each in made)
+
+
+@pytest.mark.parametrize("options", [{}, {"sum": 15}, {"clues": ". . .; . 5 .; . . ."}])
+def test_rationals_give_fractions(options):
+    problem = frenicle.magic(3, values="rationals", **options)
+    for made in frenicle.puzzles(problem, 5, difficulty="easy", seed=2):
+        assert any(value % 1 for row in made.solution for value in row)
+        assert frenicle.complete(made.problem).square == made.solution
+
+
+def test_a_grid_with_no_blank_has_no_grade():
+    full = frenicle.magic(3, clues="8 1 6; 3 5 7; 4 9 2")
+    for problem in (full, frenicle.problem("none", 2, repeats=True)):
+        assert frenicle.puzzle(problem, seed=1).difficulty is None
+    with pytest.raises(frenicle.ImpossibleError, match="leaves no blank"):
+        frenicle.puzzle(frenicle.magic(4), difficulty="easy", givens=16)
+
+
+def test_values_that_would_do_are_suggested(cli):
+    ran = cli("puzzle star 5")
+    assert ran.code == 1 and "try --values 1..12" in ran.err

@@ -101,7 +101,7 @@ def test_the_sum_comes_first_with_its_reason():
     assert first("8 . .; . . 7; . . .").endswith("once, so the sum is 45 ÷ 3 = 15.")
     assert first("18 11 16; . . .; . . .") == "Row 1: 18 + 11 + 16 = S, so the sum is 45."
     assert first("18 . .; . 15 .; . 19 .", sum=45) == "The sum is given: 45."
-    assert first("1.7 ? 1.8; ? 1.3 ?; ? ? ?").endswith("S = 3 × 1.3, so the sum is 3.9.")
+    assert first("1.7 ? 1.8; ? 1.3 ?; ? ? ?").endswith("so the sum is 3 × 1.3 = 3.9.")
     assert "twice, so the sum is 2 × 78 ÷ 6 = 26" in first(frenicle.problem("star", 6))
     assert "the product is 216" in first("2 9 12; . . .; . . .", family="multiplicative")
 

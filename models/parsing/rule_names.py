@@ -1,0 +1,24 @@
+"""The name that a user may put before a rule, as in `the top left circle: a + b + c = 21`."""
+
+import re
+from dataclasses import replace
+
+from frenicle.models.constraints import Constraint, Total
+from frenicle.models.figures.figure import Figure, Listed
+from frenicle.models.parsing.expressions import TextError
+from frenicle.models.parsing.rule_text import parse_rule
+
+_NAME = re.compile(r"\s*+(?!for\b)([^\W\d][\w '-]{0,59}):")
+"""A name never starts with "for", which is kept for the rules themselves."""
+
+
+def parse_named_rule(text: str, figure: Figure) -> list[Constraint]:
+    """Parse a rule that may start with a name and a colon. Raises TextError."""
+    name = _NAME.match(text)
+    if name is None:
+        return [replace(rule, unnamed=True) for rule in parse_rule(text, figure)]
+    # Spaces stand in for the name, so that a fault is reported at its place in the whole text.
+    match parse_rule(" " * name.end() + text[name.end() :], figure):
+        case [Total(Listed() as groups) as total]:
+            return [replace(total, groups=replace(groups, names=(name[1].strip(),)))]
+    raise TextError("a name goes with one plain total, such as a + b + c = 21", name.start(1))

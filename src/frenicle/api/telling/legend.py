@@ -1,0 +1,24 @@
+"""What the labels in a worked key mean."""
+
+from frenicle.api.worksheets import cell_names
+from frenicle.models.figures.figure import Listed
+from frenicle.models.problem import Problem
+
+
+def legend(problem: Problem) -> list[str]:
+    """Explain the names of the cells, and list the lines whose names do not tell their cells."""
+    lines, drawing = [cell_names(problem)], problem.look.drawing
+    if drawing is None:
+        lines.append("Rows are counted from the top, and columns from the left.")
+    elif not drawing.places:
+        lines.append("Rows are counted from the top, and the cells in a row from the left.")
+        return lines
+    named = [
+        f"{rule.label(cells)} is {' + '.join(map(problem.figure.symbol, cells.tolist()))}"
+        for rule in problem.totals
+        if isinstance(rule.groups, Listed) and not rule.unnamed
+        for cells in rule.groups.cells()
+    ]
+    if named:
+        lines.append(f"In the steps, {'; '.join(named)}.")
+    return lines
