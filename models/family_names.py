@@ -1,14 +1,15 @@
 """From a family's name, or several joined by +, to its figure and its rules."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
 from frenicle.models.constraints import Comparison, Constraint, Total
-from frenicle.models.errors import InputError, unknown
+from frenicle.models.errors import InputError, quoted, unknown
 from frenicle.models.families import FAMILIES, Layout
-from frenicle.models.figures.drawing import MAX_CELLS, Drawing
+from frenicle.models.figures.drawing import MAX_FIGURE_CELLS, Drawing
 from frenicle.models.figures.figure import Figure, Listed
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.numbers import whole
@@ -21,6 +22,8 @@ def family_names(family: str) -> list[str]:
     names = [name.strip().lower().replace("_", "-") for name in str(family).split("+")]
     names = [_ALIASES.get(name, name) for name in names]
     for name in names:
+        if re.fullmatch(r"(magic[- ]?)?squares?", name):
+            raise InputError(f"unknown family {quoted(name)}. Did you mean 'magic'?")
         if name not in FAMILIES and name not in FIGURES:
             raise unknown("family", name, [*FAMILIES, *FIGURES, "sturdy", "bordered"])
         if name in FIGURES and len(set(names)) > 1:
@@ -59,8 +62,10 @@ def family_rules(family: str, layout: Layout) -> tuple[Constraint, ...]:
 def family_figure(name: str, size: object, step: object) -> tuple[Drawing, tuple[Total, ...]]:
     """A figure that is no grid, and its rules."""
     n = whole(size, f"the size of a {name}", FIGURES[name].least)
-    if FIGURES[name].cells(n) > MAX_CELLS:
-        raise InputError(f"a figure has {MAX_CELLS:,} cells at most, and {name} {n:,} has more")
+    if FIGURES[name].cells(n) > MAX_FIGURE_CELLS:
+        raise InputError(
+            f"a figure has {MAX_FIGURE_CELLS:,} cells at most, and {name} {n:,} has more"
+        )
     return _figure(name, n, None if step is None else whole(step, "the step", 2))
 
 

@@ -14,7 +14,7 @@ from frenicle.models.numbers import Array
 
 T = TypeVar("T")
 
-MAX_CELLS = 10_000
+MAX_FIGURE_CELLS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +26,9 @@ class Sketch:
     columns: tuple[float, ...]
     """How far along its line each cell stands in text, where neighbours are 1 apart or more."""
     strokes: tuple[tuple[int, ...], ...] = ()
-    """Points that a line runs through."""
+    """For each line that is drawn, the points that it runs through."""
+    dashed: int = 0
+    """How many of the last lines are drawn in dashes."""
     tile: Literal["disc", "hexagon", "triangle"] = "disc"
     paragraph: int = 0
     """In text, an empty line follows every so many rows."""
@@ -34,7 +36,7 @@ class Sketch:
 
 @dataclass(frozen=True, kw_only=True)
 class Drawing(Figure):
-    """Its values are held as one row, in reading order."""
+    """A figure that is no grid. Its values are held as one row, in reading order."""
 
     rows: tuple[int, ...]
     generators: tuple[tuple[int, ...], ...]
@@ -43,15 +45,15 @@ class Drawing(Figure):
     family: str | None = None
     size: int | None = None
     step: int | None = None
-    """These three make it again, if it is a family's."""
+    """If it is a family's figure, the family, size and step are enough to make it again."""
     names: tuple[str, ...] = ()
     """What rules call the cells, where that is not r1c1 and so on."""
     places: tuple[str, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
-        return (
-            f"of {self.cells} cell{'s' * (self.cells > 1)}" if self.size is None else str(self.size)
-        )
+        if self.size is not None:
+            return str(self.size)
+        return "of 1 cell" if self.cells == 1 else f"of {self.cells} cells"
 
     @property
     def noun(self) -> str:
@@ -88,7 +90,7 @@ class Drawing(Figure):
 
 
 def spread(rows: Sequence[Sequence[float]]) -> tuple[float, ...]:
-    """Places along rows, moved and scaled so that the first is 0 and the nearest two 1 apart."""
+    """Move and scale places along rows, so that the first is 0 and the nearest two are 1 apart."""
     left = min(min(row) for row in rows)
     gap = min((b - a for row in rows for a, b in pairwise(row)), default=1)
     return tuple(round((x - left) / gap, 6) for row in rows for x in row)
@@ -97,7 +99,7 @@ def spread(rows: Sequence[Sequence[float]]) -> tuple[float, ...]:
 def straight(
     points: Sequence[complex], groups: Sequence[Sequence[int]]
 ) -> Iterator[tuple[int, ...]]:
-    """Those groups that lie on a line and pass over no other cell, from end to end."""
+    """Yield the groups that lie on a line with no other cell, each in order from end to end."""
     at = np.array(points)
     for group in groups:
         ends = sorted(group, key=lambda cell: (points[cell].imag, points[cell].real))

@@ -16,6 +16,8 @@ _RISE = math.sqrt(3) / 2
 
 @dataclass(frozen=True)
 class Plan:
+    """A figure in terms of keys, which may be anything that names its cells."""
+
     rows: Sequence[Sequence[Hashable]]
     point: Callable[[Key], complex]
     moves: Sequence[Callable[[Key], Hashable]]
@@ -28,11 +30,12 @@ class Plan:
     tile: Literal["disc", "hexagon", "triangle"] = "disc"
     paragraph: int = 0
     places: Sequence[str] = ()
+    dashed: int = 0
 
     def drawn(
         self, family: str | None = None, size: int | None = None, step: int | None = None
     ) -> tuple[Drawing, list[tuple[str, tuple[int, ...]]]]:
-        """The figure, and its lines in cells."""
+        """Make the figure, and list its lines in terms of its cells."""
         cells = {key: cell for cell, key in enumerate(key for row in self.rows for key in row)}
         lines = [(name, tuple(cells[key] for key in keys)) for name, keys in self.lines]
         column = self.column or (lambda key: self.point(key).real)
@@ -44,6 +47,7 @@ class Plan:
             points=tuple(map(self.point, points)),
             columns=spread([list(map(column, row)) for row in self.rows]),
             strokes=tuple(strokes),
+            dashed=self.dashed,
             tile=self.tile,
             paragraph=self.paragraph,
         )
@@ -74,7 +78,7 @@ def _triples(total: int) -> list[tuple[int, int, int]]:
 
 
 def _corner_weights(key: Key) -> complex:
-    """A point from how near it is to the top, left and right corners."""
+    """Place a key that says how near it is to a triangle's top, left and right corners."""
     top, left, right = key
     return complex((right - left) / 2, (left + right - 2 * top) * _RISE / 3)
 
@@ -104,7 +108,8 @@ def triangle_blocks(n: int) -> Plan:
     for a, b, c in ordered:
         step = 1 if a + b + c == n - 2 else -1
         block = [(a, b, c), (a + step, b, c), (a, b + step, c), (a, b, c + step)]
-        blocks += [("the triangle round {0}", block)] * cells.issuperset(block)
+        if cells.issuperset(block):
+            blocks.append(("the triangle round {0}", block))
     rows = [list(row) for _, row in groupby(ordered, lambda key: key[0])]
     return Plan(rows, _corner_weights, _TRIANGLE_MOVES, blocks, tile="triangle")
 
@@ -172,14 +177,23 @@ def path(n: int) -> Plan:
     return Plan([range(2 * n + 1)], point, [lambda k: 2 * n - k], edges, float, places=places)
 
 
+_CUBE_STEPS = {2: (1.6, 0.6, 2.7), 3: (1.4, 0.6, 1.9), 4: (1.3, 0.6, 2.2), 5: (2.7, 0.4, 2.9)}
+"""By side: the step across to the next column, down to the next row, and down to the next slice.
+
+Each row also starts 1 further left. These give a small picture in which every line misses the
+cells that are not its own. Larger cubes take roomier steps by a formula.
+"""
+
+
 def cube(n: int) -> Plan:
     """Rows, columns, pillars and the four space diagonals have one sum."""
     span, last = range(n), n - 1
     pairs = list(product(span, span))
+    across, down, below = _CUBE_STEPS.get(n, (1.5 * n, 0.5, 2 * n))
 
     def point(key: Key) -> complex:
         layer, row, column = key
-        return complex(1.5 * column + 0.75 * (last - row), (0.8 * n + 0.5) * layer + 0.8 * row)
+        return complex(across * column + last - row, below * layer + down * row)
 
     rows = [[(i, j, k) for k in span] for i, j in pairs]
     columns = [[(i, k, j) for k in span] for i, j in pairs]
@@ -192,12 +206,13 @@ def cube(n: int) -> Plan:
         for i, j in product((0, last), repeat=2)
     ]
     moves = [*_TRIANGLE_MOVES, lambda k: (last - k[0], k[1], k[2])]
-    edges = [pillar for pillar in pillars if {*pillar[0][1:]} <= {0, last}]
-    return Plan(rows, point, moves, lines, lambda k: k[2], rows + columns + edges, paragraph=n)
+    return Plan(rows, point, moves, lines, lambda k: k[2], paragraph=n, dashed=4)
 
 
 @dataclass(frozen=True)
 class Kind:
+    """A family of figures: its plan, its least size, and its number of cells at each size."""
+
     plan: Callable[..., Plan]
     least: int
     cells: Callable[[int], int]

@@ -13,7 +13,7 @@ from frenicle.pictures.marks import Board
 
 
 def extent(board: Board) -> tuple[float, float]:
-    """Its height and width, in cells."""
+    """Measure a board's height and width, in cells."""
     drawing = board.grid.look.drawing
     return figures.laid_out(drawing.sketch)[1] if drawing else board.grid.shape
 
@@ -86,7 +86,7 @@ def draw(axes: Axes, board: Board, left: float, top: float, cell: float) -> None
 
 
 def _straight(places: Array, board: Board) -> Array | None:
-    """The two ends of a row, a column or a diagonal, or None for any other group of cells."""
+    """Find the two ends of a row, a column or a diagonal. Any other group of cells has None."""
     steps = np.unique(np.diff(places, axis=0), axis=0)
     if len(steps) != 1 or np.abs(steps).max() != 1:
         return None

@@ -23,7 +23,7 @@ def histogram(
     names: tuple[str, str],
     points: Sequence[tuple[Any, Any]],
 ) -> None:
-    """Whole sums stand at their own place on the axis, so a sum with no square leaves a gap."""
+    """Draw the bars. Whole sums stand at their own places, so one with no square leaves a gap."""
     points = [(key, count) for key, count in points if not isinstance(count, str | None)]
     keys, counts = [key for key, _ in points], [count for _, count in points]
     scaled = len(keys) > 1 and all(isinstance(key, int) and abs(key) < 10**12 for key in keys)
@@ -52,7 +52,7 @@ def histogram(
             every = len(keys) // MAX_LABELLED + 1
             ticks = [printable(str(key)) for key in keys[::every]]
             crowded = min(slots, MAX_LABELLED) * (max(map(len, ticks), default=0) + 1) > 60
-            axes.set_xticks(places[::every], ticks, rotation=90 * crowded)
+            axes.set_xticks(places[::every], ticks, rotation=90 if crowded else 0)
         labels = [f"{count:,}" if isinstance(count, int) else str(count) for count in counts]
         if slots * (max(map(len, labels), default=0) + 1) <= 80:
             axes.bar_label(bars, labels, fontsize=8, padding=2)

@@ -10,6 +10,8 @@ from frenicle.models.numbers import Array
 
 MAX_NUMBERED = 40
 """A grid with a longer side is drawn in shades, from light for the least value to dark."""
+LABELLED_CELL = 0.5
+"""The inches that a cell needs for its name to be legible."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Board:
     """Text to show in place of the numbers."""
     path: bool = False
     """Whether a line joins the values in rising order."""
+    labelled: bool = False
+    """Whether each cell of a figure that is no grid shows its name, such as r2c3."""
 
     @property
     def numbered(self) -> bool:

@@ -13,7 +13,7 @@ from frenicle.models.grid import Grid
 from frenicle.pictures import canvas
 from frenicle.pictures.boards import draw, extent
 from frenicle.pictures.canvas import LEADING, label, paragraph, text_width, wrapped
-from frenicle.pictures.marks import MAX_NUMBERED, Board
+from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, Board
 from frenicle.pictures.stages import stages
 from frenicle.symmetry.recognition import recognised
 
@@ -27,9 +27,9 @@ log = logging.getLogger("frenicle")
 def single(
     file: BinaryIO, format: str, board: Board, extra: str | None = None, method: str | None = None
 ) -> None:
-    """One board; with `extra`, its "path", or the "stages" of its `method`."""
-    side = math.ceil(max(extent(board)))
-    if extra and side > (most := MAX_PATH if extra == "path" else MAX_NUMBERED):
+    """Draw one board. `extra` asks for its "path", or for the "stages" of its `method`."""
+    side, most = max(board.grid.shape), MAX_PATH if extra == "path" else MAX_NUMBERED
+    if extra and side > most and not board.grid.look.drawing:
         raise InputError(f"the {extra} can be drawn up to order {most}, not {side}")
     with canvas.styled():
         if extra == "stages":
@@ -56,6 +56,8 @@ def _alone(board: Board) -> Axes:
     rows, columns = extent(board)
     side = max(rows, columns)
     cell = min(0.6, max(0.36, 5 / side)) if board.numbered else 7 / side
+    if board.labelled and board.grid.look.drawing:
+        cell = max(cell, LABELLED_CELL)
     cell *= min(2.5, max(1, board.digits / 4))
     margin = 0.25 + (cell if board.faults and board.numbered and not board.grid.look.drawing else 0)
     texts = [text_width(board.title, 13), *(text_width(note, 9) for note in board.notes)]
@@ -79,7 +81,7 @@ def _slots(
     box: tuple[float, float],
     gap: float,
 ) -> None:
-    """Boards in rows, each under its title and as large as fits in the box."""
+    """Draw boards in rows, each under its title and as large as fits in the box."""
     for index, board in enumerate(boards):
         (rows, columns), (down, along) = extent(board), divmod(index, across)
         cell = min(box[0] / columns, box[1] / rows)
@@ -105,7 +107,7 @@ def _panels(title: str, boards: Sequence[Board], across: int, cell: float) -> Ax
 
 
 def gallery(file: BinaryIO, format: str, title: str, boards: Iterable[Board]) -> int:
-    """As many of the first boards as fit in one picture. Returns how many that is."""
+    """Draw as many of the first boards as fit in one picture, and return how many that is."""
     shown: list[Board] = []
     cells = 0
     for board in boards:

@@ -1,6 +1,5 @@
 """Printable pages: puzzles, then their key, with any steps beside each answer."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import BinaryIO, NamedTuple
@@ -12,7 +11,7 @@ from frenicle.models.errors import InputError
 from frenicle.pictures import canvas
 from frenicle.pictures.boards import draw, extent
 from frenicle.pictures.canvas import LEADING, paragraph, text_width, wrapped
-from frenicle.pictures.marks import MAX_NUMBERED, Board
+from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, Board
 
 PAGE = (8.27, 11.0)
 """Inches. It fits on both A4 and Letter."""
@@ -32,9 +31,10 @@ class _Band(NamedTuple):
 
 
 def worksheet(file: BinaryIO, format: str, sections: Sequence[Section]) -> None:
-    """Each section starts a page. Outside a PDF the pages follow in one picture."""
-    side = math.ceil(max(extent(Board(sections[0].items[0].grid))))
-    if side > MAX_NUMBERED:
+    """Draw each section from a new page. Outside a PDF the pages follow in one picture."""
+    first = sections[0].items[0].grid
+    if not Board(first).numbered:
+        side = max(first.shape)
         raise InputError(f"a puzzle sheet holds orders up to {MAX_NUMBERED}, not {side}")
     digits = max(Board(item.grid).digits for section in sections for item in section.items)
     cells = (cell * max(1, digits / 4) for cell in (0.43, 0.3))
@@ -95,6 +95,8 @@ def _bands(section: Section, cell: float) -> Iterator[_Band]:
     yield from _text(section.opening, 10.5)
     yield _space(0.2)
     rows, columns = extent(Board(items[0].grid))
+    if items[0].labelled and items[0].grid.look.drawing:
+        cell = max(cell, LABELLED_CELL)
     cell = min(cell, WIDTH / columns, (PAGE[1] - 3.6) / rows)
     slot = max(columns * cell, min(2, max(text_width(item.title, 8) for item in items)))
     height = CAPTION + rows * cell + GAP
@@ -111,9 +113,10 @@ def _bands(section: Section, cell: float) -> Iterator[_Band]:
         yield _Band(
             0 if beside else height, partial(_row, items=[item], cell=cell, pitch=0), height
         )
-        notes = list(_text(item.notes, 8.5, (slot + 0.25) * beside))
+        notes = list(_text(item.notes, 8.5, slot + 0.25 if beside else 0))
         yield from notes
-        yield _space(max(GAP, beside * height - sum(band.height for band in notes)))
+        left = height - sum(band.height for band in notes) if beside else 0
+        yield _space(max(GAP, left))
 
 
 def _row(axes: Axes, top: float, items: Sequence[Item], cell: float, pitch: float) -> None:
@@ -123,7 +126,9 @@ def _row(axes: Axes, top: float, items: Sequence[Item], cell: float, pitch: floa
         paragraph(axes, left, top, [item.title], size if pitch else 8.5)
         draw(
             axes,
-            Board(item.grid, clues=item.clues.given if item.clues else None),
+            Board(
+                item.grid, clues=item.clues.given if item.clues else None, labelled=item.labelled
+            ),
             left,
             top + CAPTION,
             cell,

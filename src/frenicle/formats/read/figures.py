@@ -11,7 +11,7 @@ from frenicle.formats.read.cells import cell, complaint, is_word
 from frenicle.formats.read.table import Row, Table
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_figure
-from frenicle.models.figures.drawing import MAX_CELLS, Drawing
+from frenicle.models.figures.drawing import MAX_FIGURE_CELLS, Drawing
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid
 
@@ -26,7 +26,9 @@ class AnySize:
     def nearest(self, cells: int) -> Drawing:
         """The least with so many cells or more."""
         kind = FIGURES[self.family]
-        sizes = range(kind.least, bisect_left(range(MAX_CELLS), MAX_CELLS + 1, key=kind.cells))
+        sizes = range(
+            kind.least, bisect_left(range(MAX_FIGURE_CELLS), MAX_FIGURE_CELLS + 1, key=kind.cells)
+        )
         size = sizes[min(bisect_left(sizes, cells, key=kind.cells), len(sizes) - 1)]
         return family_figure(self.family, size, self.step)[0]
 
@@ -74,7 +76,7 @@ def _readings(rows: list[Row]) -> Iterator[list[Row]]:
 
 def _fitting(lengths: list[int], sought: Sought) -> Drawing | None:
     for height, cells in enumerate(accumulate(lengths), 1):
-        if cells > MAX_CELLS:
+        if cells > MAX_FIGURE_CELLS:
             break
         if len(lengths) % height == 0 and lengths == lengths[:height] * (len(lengths) // height):
             try:
