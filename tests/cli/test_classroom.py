@@ -216,3 +216,16 @@ def test_a_sheet_says_which_cells_have_the_sum(cli, line, words):
 
 def test_a_puzzle_has_a_blank(cli):
     assert cli("puzzle heterosquare 3 --difficulty easy --seed 1").code == 3
+
+
+def test_no_search_is_advised_where_whole_numbers_cannot_do(cli):
+    for options in ("", "--values integers"):
+        said = cli(f"construct 3 --sum 25 {options}").err
+        assert "no such square of whole numbers has the sum 25" in said and "search" not in said
+    assert "To search for whole numbers" in cli("construct 6 --sum 200 --method lux").err
+
+
+def test_a_newcomer_is_shown_the_way(cli):
+    assert "Did you mean 'magic'?" in cli("puzzle square 3").err
+    assert "triangle" in cli("puzzle --help").out and "blocks" in cli("puzzle --help").out
+    assert "...\n" not in cli("--help").out.partition("Commands:")[2]

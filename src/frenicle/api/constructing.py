@@ -17,13 +17,16 @@ from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.values import Pool, ValuesLike
+from frenicle.models.values import Domain, Pool, ValuesLike
 from frenicle.solver.completion.outcome import Solved
+from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.runtime.stop import Stop
 
 log = logging.getLogger("frenicle")
 
-MAX_SEARCHED = 250_000
+MAX_SEARCHED_CELLS = 250_000
+MAX_CELLS_FOR_ALGEBRA = 144
+"""Up to this size, algebra is asked whether whole numbers can make a sum at all."""
 PATIENCE = 0.1
 
 
@@ -65,7 +68,7 @@ def construct(
 
 
 def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tuple[str, Array]:
-    """Whole numbers that the construction cannot place are left to a short search."""
+    """Give a built square another sum, with a short search if whole numbers need one."""
     if (total := reported_sum(problem, square)) == problem.sum:
         return name, square
     if isinstance(problem.values, Pool):
@@ -73,7 +76,7 @@ def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tu
     whole, even = raised(square, problem)
     if whole is not None and solves(problem, whole):
         return name, whole
-    if whole is not None and searching and square.size <= MAX_SEARCHED:
+    if whole is not None and searching and square.size <= MAX_SEARCHED_CELLS:
         from frenicle.solver.completion.solving import solve
         from frenicle.solver.completion.task import Options
 
@@ -82,14 +85,29 @@ def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tu
             found = solve(listed, Stop(), Options(patience=PATIENCE))
             if isinstance(found, Solved) and solves(problem, found.grid):
                 return "search", found.grid
+    hopeless = whole is None or _needs_fractions(problem)
+    no_whole = f"no such square of whole numbers has the sum {problem.sum}"
     if not solves(problem, even):
+        if hopeless and problem.values is not Domain.RATIONALS:
+            raise InputError(f"{no_whole}: leave out the values, to allow fractions")
         raise InputError(
             f"this construction does not make the sum {problem.sum} from {problem.values} values. "
             "A square may still exist: to search for it, complete an empty grid"
         )
-    if whole is not None:
+    if not hopeless:
         log.info("Fractions were used. To search for whole numbers, complete an empty grid.")
+    elif whole is not None:
+        log.info("Fractions were used, since %s.", no_whole)
     return name, even
+
+
+def _needs_fractions(problem: Problem) -> bool:
+    """Whether the equations alone show that distinct whole numbers cannot solve the problem."""
+    from frenicle.solver.presolve.space import space_of
+
+    if problem.cells > MAX_CELLS_FOR_ALGEBRA:
+        return False
+    return isinstance(space_of(replace(problem, values=Domain.INTEGERS), Stop()), Impossible)
 
 
 def product(outer: GridLike, inner: GridLike) -> Square:

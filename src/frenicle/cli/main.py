@@ -38,6 +38,12 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"frenicle.cli.{cmd_name}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List each command with its whole first sentence, which click would cut short."""
+        rows = [(name, self.get_command(ctx, name).get_short_help_str(200)) for name in COMMANDS]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="frenicle")

@@ -11,10 +11,12 @@ from frenicle.api.worksheets import instructions, stated_sum
 from frenicle.cli import exits, options, output, problems
 from frenicle.formats.kinds import PICTURES
 from frenicle.formats.write.sections import Item, Section
+from frenicle.models.families import FAMILIES
+from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.problem import Problem
 
 
-@click.command()
+@click.command(epilog=f"FAMILY is one of: {', '.join([*FAMILIES, *FIGURES])}.")
 @problems.arguments
 @click.option("--difficulty", metavar="D", help="easy, medium or hard, with the sum given [any].")
 @click.option("--givens", type=int, metavar="K", help="This many clues [only those needed].")
@@ -30,6 +32,8 @@ def command(number: int, out: output.Output, **given: Any) -> int:
     \b
     Examples:
       frenicle puzzle magic 4
+      frenicle puzzle magic 3 --values 1..50 --difficulty medium
+      frenicle puzzle star 6
       frenicle puzzle magic 4 --difficulty medium --number 12 --steps --output sheet.pdf
     """
     names = "difficulty", "givens", "steps", "seed", "workers", "time_limit"
