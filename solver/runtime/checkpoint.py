@@ -4,6 +4,9 @@ Format 1: `PRAGMA user_version` is the format. The table `job` has one row: the 
 its fingerprint, the engine, and the split as JSON. The table `piece` has a row for each finished
 piece: its number, its tally as JSON, and its seconds. Every row ends in a seal, a hash that also
 covers the job's row, because SQLite itself does not notice a changed digit.
+
+Format 2 also lets a tally be a blob: the same JSON with its counts as hexadecimal text, compressed
+by zlib. A file has format 1 until it is given a tally that is long enough to be worth packing.
 """
 
 import hashlib
@@ -11,6 +14,7 @@ import json
 import os
 import sqlite3
 import time
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,7 +23,10 @@ from types import TracebackType
 from frenicle.models.errors import FrenicleError, InputError
 from frenicle.solver.runtime.pieces import Finished, Split, Tally
 
-FORMAT = 1
+PLAIN_FORMAT = 1
+PACKED_FORMAT = 2
+MAX_PLAIN_TALLY = 4096
+"""A tally that would take more characters than this is packed."""
 APPLICATION = int.from_bytes(b"frnc")
 SAVE_SECONDS = 0.2
 
@@ -30,7 +37,7 @@ _TABLES = (
 
 
 class Checkpoint:
-    """Holds the file's lock from entry to exit. Nothing is written until the file has passed."""
+    """A context that holds the file's lock. Nothing is written until the file has been checked."""
 
     def __init__(
         self, path: str | os.PathLike[str], title: str, fingerprint: Callable[[str], str]
@@ -68,7 +75,7 @@ class Checkpoint:
             self._db.close()
 
     def plan(self, engine: str) -> tuple[str, Split] | None:
-        """The engine and the split that the file was begun with, or None if it is new."""
+        """Return the engine and the split that the file was begun with, or None if it is new."""
         if self._job is None:
             return None
         problem, fingerprint, begun_with, split, _ = self._job
@@ -80,14 +87,14 @@ class Checkpoint:
         return begun_with, json.loads(split)
 
     def resume(self, engine: str, pieces: Split) -> dict[int, Tally]:
-        """The tallies of the finished pieces. A new file is begun."""
+        """Return the tallies of the finished pieces, after beginning the file if it is new."""
         split = json.dumps(pieces)
         if self._job is None:
             facts = self._title, self._fingerprint(engine), engine, split
             self._job = (*facts, _seal(*facts))
             with self._transaction():
                 self._db.execute(f"PRAGMA application_id = {APPLICATION}")
-                self._db.execute(f"PRAGMA user_version = {FORMAT}")
+                self._db.execute(f"PRAGMA user_version = {PLAIN_FORMAT}")
                 for table in _TABLES:
                     self._db.execute(f"CREATE TABLE {table}")
                 self._db.execute("INSERT INTO job VALUES (?, ?, ?, ?, ?)", self._job)
@@ -98,14 +105,14 @@ class Checkpoint:
             for number, tally, seal in self._db.execute("SELECT number, tally, seal FROM piece"):
                 if seal != _seal(self._job[-1], number, tally):
                     raise self._refusal(f"is damaged, in piece {number}")
-                finished[number] = Counter({tuple(key): n for *key, n in json.loads(tally)})
+                finished[number] = _unpacked(tally)
         return finished
 
     def record(self, result: Finished | None) -> None:
         """Note a finished piece, if there is one, and save if a moment has passed."""
         if result and self._job:
             number, counts, seconds = result
-            tally = json.dumps([[*key, n] for key, n in counts.items()], separators=(",", ":"))
+            tally = _packed(counts)
             self._unsaved.append((number, tally, seconds, _seal(self._job[-1], number, tally)))
         if time.monotonic() - self._saved_at > SAVE_SECONDS:
             self._save()
@@ -114,6 +121,8 @@ class Checkpoint:
         rows, self._unsaved = self._unsaved, []
         if rows:
             with self._transaction():
+                if any(isinstance(tally, bytes) for _, tally, *_ in rows):
+                    self._db.execute(f"PRAGMA user_version = {PACKED_FORMAT}")
                 self._db.executemany("INSERT INTO piece VALUES (?, ?, ?, ?)", rows)
         self._saved_at = time.monotonic()
 
@@ -123,7 +132,7 @@ class Checkpoint:
 
         if pragma("application_id") != APPLICATION:
             raise self._refusal("is not a frenicle checkpoint")
-        if (version := pragma("user_version")) != FORMAT:
+        if (version := pragma("user_version")) not in (PLAIN_FORMAT, PACKED_FORMAT):
             raise self._refusal(f"has format {version}, which needs a later frenicle")
         rows: list[tuple[str, ...]] = self._db.execute("SELECT * FROM job").fetchall()
         if pragma("integrity_check") != "ok" or [_seal(*r[:-1]) == r[-1] for r in rows] != [True]:
@@ -160,5 +169,20 @@ class Checkpoint:
             raise self._refusal(f"is damaged, or is not a checkpoint ({error})") from None
 
 
+def _packed(tally: Tally) -> str | bytes:
+    """Encode a tally. The long counts of a series are mostly zero bits, which hexadecimal shows."""
+    text = json.dumps([[*key, hex(n)] for key, n in tally.items()], separators=(",", ":"))
+    if len(text) > MAX_PLAIN_TALLY:
+        return zlib.compress(text.encode())
+    return json.dumps([[*key, n] for key, n in tally.items()], separators=(",", ":"))
+
+
+def _unpacked(stored: str | bytes) -> Tally:
+    if isinstance(stored, bytes):
+        return Counter({tuple(key): int(n, 16) for *key, n in json.loads(zlib.decompress(stored))})
+    return Counter({tuple(key): n for *key, n in json.loads(stored)})
+
+
 def _seal(*facts: object) -> str:
-    return hashlib.sha256("\n".join(map(str, facts)).encode()).hexdigest()[:16]
+    texts = (fact.hex() if isinstance(fact, bytes) else str(fact) for fact in facts)
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:16]

@@ -10,6 +10,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
@@ -17,6 +18,8 @@ import pytest
 from places import DATA, ROOT
 
 import frenicle
+from frenicle.solver.runtime.checkpoint import Checkpoint
+from frenicle.solver.runtime.pieces import Finished
 
 STORED = DATA / "checkpoints"
 COUNT = [sys.executable, "-m", "frenicle", "count"]
@@ -83,7 +86,7 @@ def spoil_the_split(path):
         (lambda p: p.write_text("my notes\n"), "blocks 6x5", "not a checkpoint"),
         (lambda p: p.write_text("x"), "blocks 6x5", "not a"),
         (lambda p: edit(p, "PRAGMA application_id = 7"), "blocks 6x5", "not a frenicle"),
-        (lambda p: edit(p, "PRAGMA user_version = 2"), "blocks 6x5", "later frenicle"),
+        (lambda p: edit(p, "PRAGMA user_version = 3"), "blocks 6x5", "later frenicle"),
     ],
 )
 def test_a_wrong_file_is_refused_and_left_alone(cli, half_done, spoil, options, cause):
@@ -95,6 +98,28 @@ def test_a_wrong_file_is_refused_and_left_alone(cli, half_done, spoil, options, 
     assert cause in ran.err
     assert half_done.read_bytes() == before
     assert list(half_done.parent.iterdir()) == [half_done]
+
+
+def test_a_long_tally_is_packed_and_comes_back_whole(tmp_path):
+    path = tmp_path / "series.db"
+    long = Counter({(0, f"raw 64 0 {k}"): (-1) ** k * (k << 6400) + 7 for k in range(200)})
+    tallies = {0: Counter({(34, 1): 880}), 1: long}
+
+    def resumed(*finished):
+        with Checkpoint(path, "a count", str) as store:
+            found = store.resume("series", {})
+            for piece in finished:
+                store.record(Finished(piece, tallies[piece], 0.0))
+        with closing(sqlite3.connect(path)) as db:
+            return found, db.execute("PRAGMA user_version").fetchone()[0]
+
+    assert resumed(0) == ({}, 1)
+    assert resumed(1) == ({0: tallies[0]}, 2)
+    assert resumed() == (tallies, 2)
+    assert path.stat().st_size < len(json.dumps(list(long.values()))) / 10
+    edit(path, "UPDATE piece SET tally = substr(tally, 2) WHERE number = 1")
+    with pytest.raises(frenicle.InputError, match="damaged, in piece 1"):
+        resumed()
 
 
 def test_a_file_in_use_is_refused(half_done):
