@@ -5,6 +5,9 @@ orthogonal projector onto that space. So the group is that of the complete graph
 whose edges are coloured by the projector's exact entries. The sums and the constant 1 are extra
 coordinates that no permutation moves; their entries colour the nodes.
 
+With hundreds of equations the exact entries can have hundreds of digits. Their remainders by a
+prime then serve as colours, once the symmetries that those allow are seen to keep the equations.
+
 Products are equations too, in the primes' exponents. Other statements add nodes of their own to the
 graph: see `structure.py`.
 """
@@ -18,7 +21,7 @@ import numpy as np
 from frenicle.models.constraints import STATEMENTS, Total
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
-from frenicle.models.lowering.algebra import projector
+from frenicle.models.lowering.algebra import echelon, projector
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain, Level, Transversals, joined
@@ -28,13 +31,16 @@ if TYPE_CHECKING:
     import networkx as nx
 
 MATCHED = 16
-"""The most cells that are left to networkx's matcher at one time."""
+"""No more cells than this are left to networkx's matcher at one time."""
 MAX_NODES = 2048
-"""For the statements: each is one, and so is each of their expressions and products."""
+"""The limit on the graph's extra nodes: one for each statement, expression and product."""
+MANY = 200
+"""With more equations and more free cells than this, remainders are tried before exact entries."""
+PRIME = 2**61 - 1
 
 
 def objection(system: System) -> str | None:
-    """Why the whole group cannot be found, or None if it can."""
+    """Say why the whole group cannot be found, or return None if it can."""
     if not system.problem.has_only((Total, *STATEMENTS)):
         return "the whole group is not found for every kind of constraint in this problem"
     if system.cells > MAX_GROUP_CELLS:
@@ -47,7 +53,7 @@ def objection(system: System) -> str | None:
 
 
 def whole_group(system: System, order: Sequence[int] = (), fixing: Sequence[int] = ()) -> Chain:
-    """A stabiliser chain whose base follows `order`, by default the reading order.
+    """Find the group, as a stabiliser chain whose base follows `order` or the reading order.
 
     It holds only the permutations that leave the cells `fixing` in their places.
     """
@@ -57,17 +63,17 @@ def whole_group(system: System, order: Sequence[int] = (), fixing: Sequence[int]
 
 
 def stabiliser_generators(system: System, cells: Sequence[int]) -> Sequence[Array]:
-    """Strong generators, for the reading order, of the permutations that fix these cells."""
+    """Find strong generators, for the reading order, of the permutations that fix these cells."""
     return _chain(_known_edges(system), range(system.cells), cells).generators
 
 
 def group_keeping(rows: Array, cells: int) -> Chain:
-    """The same for linear equations, whose columns are the cells and then any that stay put."""
+    """Find the group of linear equations, whose columns are the cells and then any that stay."""
     return _chain(_edge_colours(rows, cells, 1), range(cells), ())
 
 
 def automorphisms(colours: Array) -> Sequence[Array]:
-    """Generators of the permutations that keep a symmetric matrix of small whole numbers."""
+    """Find generators of the permutations that keep a symmetric matrix of small whole numbers."""
     return _chain(_stirred(colours.astype(np.uint64)), range(len(colours)), ()).generators
 
 
@@ -100,7 +106,7 @@ def _structure(system: System) -> Structure:
 
 
 def _chain(edges: Array, order: Sequence[int], fixing: Sequence[int]) -> Chain:
-    """`order` has every cell. The nodes past them follow where the cells go."""
+    """Find the group of a coloured graph. `order` lists the cells; later nodes follow them."""
     colours, n = edges.diagonal().copy(), len(order)
     colours[list(fixing)] = np.arange(len(fixing))
     colours, steps = _refined(edges, colours), []
@@ -126,8 +132,48 @@ def _chain(edges: Array, order: Sequence[int], fixing: Sequence[int]) -> Chain:
 
 
 def _edge_colours(rows: Array, n: int, powers: int) -> Array:
-    """Scrambled words, equal just where the projector's entries are. The diagonal colours nodes."""
-    entries = _numbered(projector(rows))[: powers * n]
+    """Colour the graph on n cells so that its symmetries are just those of the equations."""
+    if MANY < len(rows) < rows.shape[1] - MANY:
+        # Remainders keep every true symmetry, but by a coincidence could allow others.
+        basis = echelon(rows)[0]
+        if (remainders := _projector_remainders(basis)) is not None:
+            edges = _coloured_by(remainders, n, powers)
+            if _all_keep(_chain(edges, range(n), ()).generators, rows, len(basis), powers):
+                return edges
+    return _coloured_by(projector(rows), n, powers)
+
+
+def _projector_remainders(basis: Array) -> Array | None:
+    """Work out the projector onto the rows modulo PRIME, unless PRIME divides its denominator."""
+    from flint import nmod_mat
+
+    own = nmod_mat(*basis.shape, (basis % PRIME).ravel().tolist(), PRIME)
+    try:
+        solved = (own * own.transpose()).solve(own)
+    except ZeroDivisionError:
+        return None
+    heed_stop()
+    entries = np.fromiter(map(int, (own.transpose() * solved).entries()), dtype=np.int64)
+    return entries.reshape(basis.shape[1], -1)
+
+
+def _all_keep(moves: Sequence[Array], rows: Array, rank: int, powers: int) -> bool:
+    """Say, by exact arithmetic, whether each move keeps the space that the rows span."""
+    known = set(map(tuple, rows.tolist()))
+    for move in moves:
+        heed_stop()
+        n = len(move)
+        columns = [power * n + cell for power in range(powers) for cell in move.tolist()]
+        moved = rows[:, [*columns, *range(powers * n, rows.shape[1])]]
+        new = [row for row in moved.tolist() if tuple(row) not in known]
+        if new and len(echelon(np.vstack([rows, np.array(new, dtype=object)]))[0]) > rank:
+            return False
+    return True
+
+
+def _coloured_by(projection: Array, n: int, powers: int) -> Array:
+    """Make scrambled words that are equal just where the entries are. The diagonal is the nodes."""
+    entries = _numbered(projection)[: powers * n]
     edges = np.zeros((n, n), dtype=np.int64)
     for i, j in np.ndindex(powers, powers):
         layer = entries[i * n : i * n + n, j * n : j * n + n]
@@ -138,7 +184,7 @@ def _edge_colours(rows: Array, n: int, powers: int) -> Array:
 
 
 def _numbered(entries: Array) -> Array:
-    """Small integers, equal where the entries are."""
+    """Replace the entries by small integers that are equal just where they were."""
     if entries.dtype != object:
         return np.searchsorted(np.unique_counts(entries).values, entries)
     names: dict[int, int] = {}
@@ -148,7 +194,7 @@ def _numbered(entries: Array) -> Array:
 
 
 def _stirred(words: Array) -> Array:
-    """One to one, so that different words stay different."""
+    """Scramble 64-bit words, one to one, so that different words stay different."""
     for _ in range(2):
         words = (words + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         words ^= words >> np.uint64(31)
@@ -173,7 +219,7 @@ def _pinned(edges: Array, colours: Array, cell: int) -> Array:
 
 
 def _match(edges: Array, colours: Array, pinned: Array, cell: int, other: int) -> Array | None:
-    """A symmetry that keeps the colours and takes `cell` to `other`, if there is one."""
+    """Find a symmetry that keeps the colours and takes `cell` to `other`, if there is one."""
     for move in _pairings(edges, pinned, _pinned(edges, colours, other)):
         if np.array_equal(colours[move], colours) and move[cell] == other:
             moved = np.flatnonzero(move != np.arange(len(move)))
@@ -184,7 +230,7 @@ def _match(edges: Array, colours: Array, pinned: Array, cell: int, other: int) -
 
 
 def _pairings(edges: Array, left: Array, right: Array) -> Iterator[Array]:
-    """Permutations that carry one colouring to the other, among them every symmetry that does.
+    """Yield permutations that carry one colouring to the other, with every symmetry that does.
 
     The first keeps cells of one colour in their order, and is nearly always right. The matcher
     backtracks for minutes on the graph of an order-9 square. So while many cells are still alike,
@@ -215,7 +261,7 @@ def _pairings(edges: Array, left: Array, right: Array) -> Iterator[Array]:
 
 
 def _graph(edges: Array, colours: Array) -> "nx.Graph[int]":
-    """The cells that share a colour with another, and the edges that tell them apart.
+    """Make a graph of the cells that share a colour, with the edges that tell them apart.
 
     Between two colours, the commonest kind of edge is left out: it goes without saying.
     """

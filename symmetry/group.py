@@ -13,11 +13,11 @@ from frenicle.models.numbers import Array
 
 BATCH = 8192
 MAX_GROUP_CELLS = 1024
-"""The most cells for which a whole group is sought."""
+"""The whole group is sought for no more cells than this."""
 
 
 def joined(labels: Array, moves: Array) -> Array:
-    """Sets of cells, each labelled by its least, after joining those that the moves connect."""
+    """Join the sets of cells that the moves connect. A cell's label is the least in its set."""
     while ((images := labels[moves]) != labels).any():
         lower = np.arange(len(labels))
         np.minimum.at(lower, np.maximum(images, labels), np.minimum(images, labels))
@@ -28,7 +28,7 @@ def joined(labels: Array, moves: Array) -> Array:
 class Level(NamedTuple):
     cell: int
     generators: int
-    """How many, from the first, fix the base cells before this one."""
+    """So many of the chain's generators, from the first, fix the base cells before this one."""
     size: int
 
 
@@ -62,8 +62,9 @@ class Transversals(Sequence[Array]):
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """Each element is, in just one way, one permutation of each level applied in turn.
+    """A group of permutations of cells, held in levels.
 
+    Each element is, in just one way, one permutation of each level applied in turn.
     The image of a flat grid `x` under a permutation `p` is `x[p]`. In a stabiliser chain, the
     permutations of level i fix the cells base[:i], and bring each cell of the orbit of base[i]
     to base[i]. Other chains have no base.
@@ -87,15 +88,17 @@ class Chain:
         return [np.flatnonzero(labels == first).tolist() for first in cells[labels == cells]]
 
     def orderings(self) -> list[tuple[int, list[int]]]:
-        """Pairs (cell, rivals). With distinct values, exactly one square of each orbit has
-        every such cell less than all its rivals."""
+        """List pairs of a cell and its rivals, by which a search can break the symmetry.
+
+        With distinct values, just one square of each orbit has every cell less than its rivals.
+        """
         return [
             (cell, [other for other in level[:, cell].tolist() if other != cell])
             for cell, level in zip(self.base, self.levels, strict=True)
         ]
 
     def expand(self, squares: Array, depth: int = 0) -> Iterator[Array]:
-        """The image of each flat square under each element, in stacks of bounded size.
+        """Yield the image of each flat square under each element, in stacks of bounded size.
 
         With a single level, all the images of one square are in the same stack.
         """
@@ -109,14 +112,14 @@ class Chain:
             yield from self.expand(moved, depth + 1)
 
     def least(self, squares: Array) -> Array:
-        """The least image of each square of distinct values. The base must be in reading order."""
+        """Find the least image of each square of distinct values, by a base in reading order."""
         for cell, level in zip(self.base, self.levels, strict=True):
             best = squares[:, level[:, cell]].argmin(axis=1)
             squares = np.take_along_axis(squares, level[best], axis=1)
         return squares
 
     def is_least(self, squares: Array) -> Array:
-        """Which squares are the least of their orbits. The base must be in reading order."""
+        """Say which squares are the least of their orbits. The base must be in reading order."""
         least = np.ones(len(squares), dtype=bool)
         tied = np.zeros(len(squares), dtype=bool)
         for cell, rivals in self.orderings():
@@ -140,7 +143,7 @@ class Chain:
 
 
 def generated(generators: Array, first: Sequence[int] = ()) -> Chain:
-    """The group that some permutations make, less what moves the cells `first`.
+    """Find the group that some permutations make, less what moves the cells `first`.
 
     This is Knuth's form of the Schreier-Sims method. The base is in reading order.
     """

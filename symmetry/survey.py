@@ -18,14 +18,14 @@ from frenicle.symmetry.geometric import canonical_forms
 class Class:
     canonical: Grid
     squares: list[int]
-    """Its members, counted from 1."""
+    """These squares, counted from 1, are in the class."""
     dudeney: str | None
 
 
 @dataclass
 class Survey:
     classes: list[Class] = field(default_factory=list)
-    """In order of first appearance."""
+    """The classes are in the order in which they first appear."""
     invalid: list[int] = field(default_factory=list)
     """The squares, counted from 1, that do not solve their problem."""
     properties: Counter[str] = field(default_factory=Counter)
@@ -47,7 +47,7 @@ class Survey:
 def grouped(
     indexes: list[int], grids: Array, drawing: Drawing | None
 ) -> list[tuple[Array, list[int]]]:
-    """The canonical forms in a stack, each with the indexes of the grids that have it."""
+    """List the canonical forms in a stack, each with the indexes of the grids that have it."""
     forms = canonical_forms(grids, drawing)
     found: dict[tuple[Number, ...], tuple[Array, list[int]]] = {}
     for index, form in zip(indexes, forms, strict=True):

@@ -32,13 +32,14 @@ def describe(move: Array) -> str:
 def cycles(move: Array, figure: Figure) -> str:
     """A flat permutation as a problem file writes it."""
     goes_to, seen, found = move.argsort().tolist(), set[int](), []
-    for cell in range(len(move)):
+    for cell in np.flatnonzero(move != np.arange(len(move))).tolist():
         cycle = []
         while cell not in seen:
             seen.add(cell)
             cycle.append(figure.symbol(cell))
             cell = goes_to[cell]
-        found += [f"({' '.join(cycle)})"] * (len(cycle) > 1)
+        if cycle:
+            found.append(f"({' '.join(cycle)})")
     return "".join(found)
 
 

@@ -12,6 +12,9 @@ from frenicle.formats.write.columns import aligned
 from frenicle.formats.write.figures import as_text
 from frenicle.models.problem import Problem
 
+MAX_DRAWN_CELLS = 200
+"""A larger figure's pictures could run to a gigabyte, and its cycles say as much."""
+
 
 @click.command("symmetry")
 @problems.arguments
@@ -32,10 +35,14 @@ def command(out: output.Output, **given: Any) -> int:
         f"The group of cell permutations has order {found.order:,}.",
         f"Complementing the values {'keeps' if found.complement else doubt} the problem.",
     ]
-    if found.generators:
+    drawn = problem.is_grid or problem.cells <= MAX_DRAWN_CELLS
+    if found.generators and drawn:
         lines.append("Each generator is shown on the grid 1, 2, 3...; a dot is a cell that stays.")
     for generator in found.generators:
-        lines += ["", f"{generator.description}:", *_picture(generator, problem)]
+        if drawn:
+            lines += ["", f"{generator.description}:", *_picture(generator, problem)]
+        else:
+            lines.append(generator.description)
     out.report(text="\n".join(lines), data=asdict(found))
     return exits.ANSWERED
 
