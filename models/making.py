@@ -12,8 +12,10 @@ from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid, Size, as_shape
+from frenicle.models.interruption import heeding
 from frenicle.models.looks import Look, Notation
 from frenicle.models.numbers import Number, exact
+from frenicle.models.parsing.budget import Budget, OverBudgetError
 from frenicle.models.parsing.expressions import TextError
 from frenicle.models.parsing.rule_names import parse_named_rule
 from frenicle.models.parsing.value_lists import as_values
@@ -24,11 +26,14 @@ from frenicle.models.values import Domain, Pool, Values, ValuesLike
 
 MAX_RULES = 10_000
 MAX_RULE_TERMS = 200_000
-"""In all of a user's rules together."""
+"""All of a user's rules together have no more terms than this."""
 
 
 class PartError(InputError):
-    """A mistake in one argument: in its `index`-th entry, and `at` that character, if known."""
+    """A mistake in the argument named `part`, which a problem file can trace to its place.
+
+    `index` is the entry of that argument, and `at` the character in the entry, if it is known.
+    """
 
     def __init__(self, why: str, part: str, index: int = 0, at: int | None = None, where: str = ""):
         super().__init__(where + why)
@@ -44,7 +49,7 @@ class Frame:
     constraints: Sequence[Constraint] = ()
     wording: Sequence[str] = ()
     changes: Sequence[str] = ()
-    """How it differs from the family's usual one."""
+    """The ways in which it differs from the family's usual figure, in words."""
 
 
 def make_problem(
@@ -59,7 +64,7 @@ def make_problem(
     step: int | str | None = None,
     rules: Iterable[Rule | str] = (),
 ) -> Problem:
-    """A problem with no clues."""
+    """Check a user's arguments, and make the problem that they describe, with no clues."""
     return framed(frame_of(family, size, block, wrap, step), values, sum, repeats, rules)
 
 
@@ -67,7 +72,7 @@ def frame_of(family: str, size: Size, block: Size | None, wrap: bool, step: obje
     names, wrap = family_names(family), as_flag(wrap, "wrap")
     family = "+".join(names)
     if (block is not None or wrap) and "blocks" not in names:
-        advice = f": try {family}+blocks" * (family not in FIGURES)
+        advice = "" if family in FIGURES else f": try {family}+blocks"
         part = "wrap" if block is None else "block"
         raise PartError(f"block and wrap apply to the blocks family{advice}", part)
     if step is not None and family != "star":
@@ -81,10 +86,13 @@ def frame_of(family: str, size: Size, block: Size | None, wrap: bool, step: obje
     constraints = family_rules(family, layout)
     if block is not None and not layout.holds_block:
         raise PartError(f"a {quoted(block)} block does not fit in a {figure} grid", "block")
-    changes = ["{}×{} blocks".format(*layout.block)] * (layout.block != (2, 2)) + ["wrapped"] * wrap
-    wording = rules_in_words(family)
-    wording += ["A block is {}×{}.".format(*layout.block)] * (layout.block != (2, 2))
-    wording += ["Blocks wrap round the edges."] * wrap
+    changes, wording = [], rules_in_words(family)
+    if layout.block != (2, 2):
+        changes.append("{}×{} blocks".format(*layout.block))
+        wording.append("A block is {}×{}.".format(*layout.block))
+    if wrap:
+        changes.append("wrapped")
+        wording.append("Blocks wrap round the edges.")
     return Frame(family, figure, constraints, wording, changes)
 
 
@@ -95,13 +103,18 @@ def framed(
     repeats: bool = False,
     rules: Iterable[Rule | str] = (),
 ) -> Problem:
+    """Make a problem from a frame and what the user adds to it."""
     figure, repeats = frame.figure, as_flag(repeats, "repeats")
     listed = [rules] if isinstance(rules, str) or not isinstance(rules, Iterable) else list(rules)
     every = _with_rules(frame, listed)
     if frame.family == "figure":
         figure = _stroked(figure, every)
     supply = _supply(frame, values, repeats)
-    more = f"{len(listed)} {'more ' * bool(frame.constraints)}rule{'s' * (len(listed) > 1)}"
+    target, changes = _target(sum), list(frame.changes)
+    if listed:
+        noun = "rule" if len(listed) == 1 else "rules"
+        more = "more " if frame.constraints else ""
+        changes.append(f"{len(listed)} {more}{noun}")
     written: list[object] = [values] if isinstance(values, str) else []
     written += [*(values if isinstance(values, list | tuple) else ()), sum]
     look = Look(figure if isinstance(figure, Drawing) else None, Notation.of(*written[-100:]))
@@ -111,9 +124,9 @@ def framed(
         every,
         supply,
         Grid.blank(figure.shape, look),
-        _target(sum),
+        target,
         repeats,
-        ", ".join([*frame.changes, *[more] * bool(listed)]),
+        ", ".join(changes),
         wording=(*frame.wording, *(_worded(rule, figure) for rule in listed)),
         own_rules=len(listed),
     )
@@ -123,11 +136,11 @@ def framed(
 
 
 def _stroked(figure: Figure, constraints: Sequence[Constraint]) -> Drawing:
-    """A user's figure, with a line through each group that has a total, if all are straight."""
+    """Draw a line through each group of a user's figure that has a total, if all are straight."""
     assert isinstance(figure, Drawing)
-    totals = (rule.groups.cells().tolist() for rule in constraints if isinstance(rule, Total))
+    totals = (r.groups.cells().tolist() for r in heeding(constraints) if isinstance(r, Total))
     lines = [cells for groups in totals for cells in groups if len(cells) > 1]
-    strokes = tuple(straight(figure.sketch.points, lines))
+    strokes = tuple(heeding(straight(figure.sketch.points, lines)))
     whole = len(strokes) == len(lines)
     return replace(figure, sketch=replace(figure.sketch, strokes=strokes)) if whole else figure
 
@@ -139,7 +152,7 @@ def no_sum(problem: Problem) -> str:
 
 
 def _target(total: object) -> Number | None:
-    if isinstance(total, range) or ".." in str(total):
+    if isinstance(total, range) or (isinstance(total, str) and ".." in total):
         why = "a problem has one sum. Only a count takes a range: in Python, as `sums`"
         raise PartError(why, "sum")
     try:
@@ -170,8 +183,9 @@ def _with_rules(frame: Frame, rules: Sequence[object]) -> tuple[Constraint, ...]
     if len(rules) > MAX_RULES:
         raise PartError(f"a problem has {MAX_RULES:,} rules at most", "rules", MAX_RULES)
     every, terms, first_use = list(frame.constraints), 0, None
+    budget = Budget()
     for index, rule in enumerate(rules):
-        for constraint in _constraints(rule, index, frame.figure):
+        for constraint in _constraints(rule, index, frame.figure, budget):
             every.append(constraint)
             if isinstance(constraint, Total):
                 terms += constraint.groups.size
@@ -187,15 +201,18 @@ def _with_rules(frame: Frame, rules: Sequence[object]) -> tuple[Constraint, ...]
     return tuple(every)
 
 
-def _constraints(rule: object, index: int, figure: Figure) -> list[Constraint]:
+def _constraints(rule: object, index: int, figure: Figure, budget: Budget) -> list[Constraint]:
     if isinstance(rule, Rule):
+        budget.step(len(rule.places))
         return [rule.on(figure)]
     if not isinstance(rule, str):
         raise InputError(
             f"a rule is text, or is made with frenicle.rule; {quoted(rule)} is neither"
         )
     try:
-        return parse_named_rule(rule, figure)
+        return parse_named_rule(rule, figure, budget)
+    except OverBudgetError as error:
+        raise PartError(str(error), "rules", index, where=f"the rule {quoted(rule)}: ") from None
     except TextError as error:
         where = f"the rule {quoted(rule)}, at character {error.at + 1:,}: "
         raise PartError(str(error), "rules", index, error.at, where) from None

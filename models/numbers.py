@@ -4,7 +4,7 @@ import logging
 import math
 import re
 import unicodedata
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -23,7 +23,7 @@ SAFE = 2**62
 FLOAT_DIGITS = 15
 """A decimal with this many digits may have been printed from floating point."""
 
-_TOO_LONG = 10**MAX_DIGITS
+_TOO_LONG: int = 10**MAX_DIGITS
 _NUMBER = re.compile(
     r"(?:(\d++) ++)?(\d++)/(\d++)|(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d{1,3})?", re.ASCII
 )
@@ -86,7 +86,7 @@ def exact(value: object, what: str = "the value") -> Number:
     elif isinstance(value, Fraction):
         number = value
     elif isinstance(value, Decimal) and value.is_finite():
-        number = Fraction(value)
+        number = _from_decimal(value)
     elif isinstance(value, float | np.floating) and math.isfinite(value):
         number = without_noise(Fraction(str(value)), str(value))
     elif isinstance(value, str) and (written := parse_number(value)) is not None:
@@ -100,6 +100,16 @@ def exact(value: object, what: str = "the value") -> Number:
     if is_too_long(number):
         raise InputError(f"{what} has more than {MAX_DIGITS} digits")
     return simplest(number)
+
+
+def _from_decimal(value: Decimal) -> Number:
+    """Convert a Decimal, without working out one that is plainly too long, such as 1e999999999."""
+    if not value:
+        return 0
+    if abs(value.adjusted()) > MAX_DIGITS:
+        return _TOO_LONG
+    short = Context(prec=5 * MAX_DIGITS).plus(value)
+    return Fraction(short) if short == value else _TOO_LONG
 
 
 def is_too_long(number: Number) -> bool:

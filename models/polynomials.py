@@ -7,18 +7,19 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
+from frenicle.models.interruption import heed_stop
 from frenicle.models.numbers import Number, simplest
 
 SUM = -1
 """The variable S. Every other variable is a cell."""
 
 Monomial: TypeAlias = tuple[int, ...]
-"""Its variables in rising order, each as often as its exponent says."""
+"""A product of variables, listed in rising order, each as often as its exponent says."""
 
 
 @dataclass(frozen=True)
 class Polynomial:
-    """Build one with `of`, so that equal polynomials compare equal."""
+    """A sum of terms. Build one with `of`, so that equal polynomials compare equal."""
 
     terms: tuple[tuple[Monomial, Number], ...] = ()
 
@@ -32,7 +33,7 @@ class Polynomial:
 
     @classmethod
     def number(cls, value: Number) -> "Polynomial":
-        return cls.of([((), value)])
+        return cls((((), simplest(value)),)) if value else cls()
 
     @classmethod
     def total(cls, variables: Iterable[int]) -> "Polynomial":
@@ -45,8 +46,11 @@ class Polynomial:
     def __add__(self, other: "Polynomial | Number") -> "Polynomial":
         return Polynomial.of(self.terms + _lifted(other).terms)
 
+    def __neg__(self) -> "Polynomial":
+        return Polynomial(tuple((monomial, -factor) for monomial, factor in self.terms))
+
     def __sub__(self, other: "Polynomial | Number") -> "Polynomial":
-        return self + other * -1
+        return self + -_lifted(other)
 
     def __mul__(self, other: "Polynomial | Number") -> "Polynomial":
         theirs = _lifted(other).terms
@@ -66,7 +70,7 @@ class Polynomial:
 
     @property
     def weights(self) -> dict[int, Number]:
-        """The terms of degree 1."""
+        """Map each variable that is a term by itself to its factor."""
         return {monomial[0]: factor for monomial, factor in self.terms if len(monomial) == 1}
 
     @property
@@ -74,7 +78,7 @@ class Polynomial:
         return math.lcm(*(factor.denominator for _, factor in self.terms))
 
     def primitive(self) -> "Polynomial":
-        """The positive multiple whose factors are whole, with no common divisor."""
+        """Return the positive multiple whose factors are whole, with no common divisor."""
         unit = self.denominator
         return self * Fraction(unit, math.gcd(*(int(k * unit) for _, k in self.terms)) or 1)
 
@@ -82,7 +86,7 @@ class Polynomial:
         return Polynomial.of((map(name, monomial), factor) for monomial, factor in self.terms)
 
     def given(self, values: Mapping[int, Number]) -> "Polynomial":
-        """What is left once some variables have these values."""
+        """Return what is left once some variables have these values."""
         return Polynomial.of(
             (
                 [variable for variable in monomial if variable not in values],
@@ -92,12 +96,13 @@ class Polynomial:
         )
 
     def with_sum(self, meaning: "Polynomial") -> "Polynomial":
-        """With `meaning` in place of S."""
+        """Return this polynomial with `meaning` in place of S, multiplied out."""
         terms: list[tuple[Monomial, Number]] = []
         for monomial, factor in self.terms:
             times = monomial.count(SUM)
             term = Polynomial(((monomial[times:], factor),))
             for _ in range(times):
+                heed_stop()
                 term *= meaning
             terms += term.terms
         return Polynomial.of(terms)

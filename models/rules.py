@@ -20,7 +20,7 @@ MAX_POWER = 4
 
 @dataclass(frozen=True)
 class Rule:
-    """What `rule` makes. `places` are rows and columns, from 1."""
+    """A weighted total that `rule` has made. Each place is a row and a column, from 1."""
 
     name: str
     places: tuple[tuple[int, int], ...]
@@ -28,7 +28,7 @@ class Rule:
     constant: Number
     power: int
     weights: tuple[Number, ...] = ()
-    """One for each place, unless all are 1."""
+    """There is a weight for each place, or none if all are 1."""
 
     def on(self, figure: Figure) -> Constraint:
         cells = tuple(cell_at(place, figure) for place in self.places)
@@ -62,7 +62,7 @@ def _as_place(cell: object) -> tuple[int, int]:
 
 
 def cell_at(place: object, figure: Figure) -> int:
-    """The cell at a user's `(row, column)` or `"row,column"`, counted from 1."""
+    """Find the cell at a user's `(row, column)` or `"row,column"`, counted from 1."""
     row, column = _as_place(place)
     if (cell := figure.cell(row, column)) is None:
         raise InputError(f"row {row}, column {column} is outside the {figure.noun}")

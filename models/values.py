@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -49,7 +49,7 @@ class Domain(Enum):
 
     @property
     def floor(self) -> int:
-        """Where there is a least value: the start of the run of integers that holds them all."""
+        """For a domain with a least value, this starts the run of integers that holds it."""
         return 0 if self is Domain.NONNEGATIVE else 1
 
 
@@ -77,7 +77,7 @@ class Pool:
         return ",".join(map(spelt, items))
 
     def copies(self, value: Number) -> int:
-        """How often `value` is listed."""
+        """Count how often `value` is listed."""
         return bisect_right(self.items, value) - bisect_left(self.items, value)
 
     @cached_property
@@ -85,7 +85,7 @@ class Pool:
         return isinstance(self.items, range) or len(set(self.items)) == len(self.items)
 
     def array(self) -> Array:
-        """The values as a `compact` array."""
+        """Return the values as a `compact` array."""
         items = self.items
         refuse_too_many(len(items), MAX_RUN)
         if isinstance(items, range) and max(-items[0], items[-1], items.step) < SAFE // 2:
@@ -98,14 +98,23 @@ ValuesLike: TypeAlias = Values | str | Iterable[Number | float | str]
 
 
 def primes(low: int, high: int) -> list[int]:
-    """The primes from `low` to `high`."""
+    """List the primes from `low` to `high`."""
     if high > MAX_PRIME:
         raise InputError(f"primes go up to {MAX_PRIME:,} at most, not {high:,}")
-    sieve = np.ones(max(high, 1) + 1, dtype=bool)
+    known = _primes_below(min(2 ** max(high, 0).bit_length(), MAX_PRIME + 1))
+    start, end = np.searchsorted(known, [min(max(low, 0), MAX_PRIME + 1), max(high, 0) + 1])
+    return list(known[start:end].tolist())
+
+
+@cache
+def _primes_below(end: int) -> Array:
+    """Sieve for primes. `primes` rounds `end` up, so that many ranges share a few sieves."""
+    sieve = np.ones(end, dtype=bool)
     sieve[:2] = False
-    for factor in range(2, math.isqrt(len(sieve)) + 1):
-        sieve[factor * factor :: factor] = False
-    return [prime for prime in np.flatnonzero(sieve).tolist() if prime >= low]
+    for factor in range(2, math.isqrt(end - 1) + 1):
+        if sieve[factor]:
+            sieve[factor * factor :: factor] = False
+    return np.flatnonzero(sieve)
 
 
 def refuse_too_many(count: int, limit: int) -> None:

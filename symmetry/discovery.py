@@ -147,7 +147,7 @@ def _projector_remainders(basis: Array) -> Array | None:
     """Work out the projector onto the rows modulo PRIME, unless PRIME divides its denominator."""
     from flint import nmod_mat
 
-    own = nmod_mat(*basis.shape, (basis % PRIME).ravel().tolist(), PRIME)
+    own = nmod_mat(len(basis), basis.shape[1], (basis % PRIME).ravel().tolist(), PRIME)
     try:
         solved = (own * own.transpose()).solve(own)
     except ZeroDivisionError:

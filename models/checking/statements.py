@@ -8,6 +8,7 @@ from typing import assert_never
 import numpy as np
 
 from frenicle.models.constraints import Among, Comparison, Consecutive, Different, Parity, Statement
+from frenicle.models.interruption import heed_stop
 from frenicle.models.numbers import SAFE, Array, Number, compact, item
 from frenicle.models.polynomials import SUM, Polynomial
 
@@ -29,6 +30,7 @@ def worked_out(expressions: Sequence[Polynomial], flat: Array, sums: Array | Non
     variables = np.hstack([part.astype(kind) for part in parts])  # so S is variable -1
     found = np.zeros((len(flat), len(expressions)), dtype=kind)
     for column, each in zip(found.T, expressions, strict=True):
+        heed_stop()
         for monomial, factor in each.terms:
             column += factor * variables[:, monomial].prod(axis=1)
     return found

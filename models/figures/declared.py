@@ -7,7 +7,7 @@ from frenicle.models.errors import quoted
 from frenicle.models.figures.drawing import Drawing, Sketch, spread
 from frenicle.models.parsing.expressions import NAME, TextError
 
-MAX_CELLS = 1024
+MAX_DECLARED_CELLS = 1024
 MAX_NAME = 40
 
 _STROKES = r"[-/\\|.+*=~]++"
@@ -27,7 +27,8 @@ def declared(text: str) -> Drawing:
                 names[name] = None
                 left = len(line[: word.start()].expandtabs(4))
                 row.append(complex(left + (len(name) - 1) / 2, height))
-        rows += [row] * bool(row)
+        if row:
+            rows.append(row)
         start += len(line) + 1
     if not names:
         raise TextError("there are no cells: name them, as in a b c", 0)
@@ -55,14 +56,14 @@ def _check(name: str, earlier: dict[str, None], at: int) -> None:
         raise TextError(f"{name} has a meaning of its own in a rule: name the cell otherwise", at)
     if name in earlier:
         raise TextError(f"two cells are named {quoted(name)}", at)
-    if len(earlier) == MAX_CELLS:
-        raise TextError(f"a figure in a file has {MAX_CELLS:,} cells at most", at)
+    if len(earlier) == MAX_DECLARED_CELLS:
+        raise TextError(f"a figure in a file has {MAX_DECLARED_CELLS:,} cells at most", at)
 
 
 def permutation(text: str, drawing: Drawing) -> tuple[int, ...]:
     """From cycles such as (a b c)(d e). Raises TextError."""
-    cells = {name: cell for cell, name in enumerate(drawing.names)}
-    move, seen = list(range(drawing.cells)), set[str]()
+    cells = drawing.cells_by_name
+    move, seen = list(cells.values()), set[str]()
     cycle: list[int] | None = None
     for token in re.finditer(r"[()]|[^\s(),]++", text):
         word, at = token[0], token.start()

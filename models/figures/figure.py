@@ -63,16 +63,20 @@ class Figure(ABC):
     @cached_property
     def listed_moves(self) -> Array | None:
         """The different rotations and reflections, the identity first, unless they are too many."""
-        generators = fresh = self.generating_moves()
-        found: dict[bytes, Array] = {}
-        while len(fresh):
-            heed_stop()
-            before = len(found)
-            found |= {move.tobytes(): move for move in fresh}
-            if len(found) > MAX_MOVES:
-                return None
-            new = np.array(list(found.values())[before:], generators.dtype).reshape(-1, self.cells)
-            fresh = new[:, generators].reshape(-1, self.cells)
+        identity, *generators = self.generating_moves()
+        found, needed = {identity.tobytes(): identity}, []
+        for generator in generators:
+            if generator.tobytes() in found:
+                continue
+            needed.append(generator)
+            waiting = list(found.values())
+            for move in waiting:
+                heed_stop()
+                for image in (move[each] for each in needed):
+                    if found.setdefault(image.tobytes(), image) is image:
+                        waiting.append(image)
+                if len(found) > MAX_MOVES:
+                    return None
         return np.array(sorted(move.tolist() for move in found.values()))
 
     def moves(self) -> Array:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.numbers import MAX_DIGITS, is_too_long
+from frenicle.models.parsing.budget import Budget
 from frenicle.models.polynomials import Polynomial
 
 MAX_LENGTH = 20_000
@@ -21,7 +22,7 @@ MAX_NESTING = 20
 MAX_EXPONENT = 16
 MAX_DEGREE = 64
 MAX_TERMS = 2_000
-"""In one expression, once its brackets are multiplied out."""
+"""One expression has no more terms than this, once its brackets are multiplied out."""
 
 NAME = r"[^\W\d²³][^\W²³]*+"
 _TOKEN = re.compile(
@@ -55,12 +56,20 @@ class Token(NamedTuple):
 
 
 class Parser:
-    """`variable` gives the number of the variable that a name stands for, or raises."""
+    """Reads one text, token by token.
 
-    def __init__(self, text: str, variable: Callable[[Token], int]) -> None:
+    `variable` gives the number of the variable that a name stands for, or raises. Texts that
+    share a `budget` share its limits.
+    """
+
+    def __init__(
+        self, text: str, variable: Callable[[Token], int], budget: Budget | None = None
+    ) -> None:
         if len(text) > MAX_LENGTH:
             raise TextError(f"a rule has {MAX_LENGTH:,} characters at most", MAX_LENGTH)
         self.text, self._variable, self._depth = text, variable, 0
+        self.budget = budget or Budget()
+        self.budget.step(len(text))
         self._tokens = [
             Token(kind, _SPELLINGS.get(found[kind], found[kind]), found.start(kind))
             for found in _TOKEN.finditer(text)
@@ -68,29 +77,33 @@ class Parser:
         ][::-1]
 
     def peek(self, ahead: int = 0) -> Token:
-        return self._tokens[max(0, len(self._tokens) - 1 - ahead)]
+        return self._tokens[-1 - ahead] if ahead < len(self._tokens) else self._tokens[0]
 
     def take(self) -> Token:
         return self._tokens.pop() if len(self._tokens) > 1 else self._tokens[0]
 
     def accept(self, *texts: str) -> Token | None:
-        return self.take() if self.peek().text in texts else None
+        return self.take() if self._tokens[-1].text in texts else None
 
     def expect(self, text: str, wanted: str) -> None:
         if not self.accept(text):
             raise self.peek().unexpected(wanted)
 
     def labelled(self) -> tuple[Polynomial, str]:
-        """The next sum, and its text."""
+        """Parse the next sum, and return it with its text."""
         start, value = self.peek().at, self.sum()
         return value, " ".join(self.text[start : self.peek().at].split())
 
     def sum(self) -> Polynomial:
-        start, terms = self.peek(), list(self.product().terms)
+        start, first = self.peek(), self.product()
+        if self.peek().text not in ("+", "-"):
+            return first
+        terms = list(first.terms)
         while sign := self.accept("+", "-"):
-            terms += (self.product() * (1 if sign.text == "+" else -1)).terms
+            terms += (self.product() if sign.text == "+" else -self.product()).terms
             if len(terms) > 4 * MAX_TERMS:
                 raise _too_many_terms(sign)
+        self.budget.step(len(terms))
         return _within_limits(Polynomial.of(terms), start)
 
     def product(self) -> Polynomial:
@@ -101,21 +114,21 @@ class Parser:
                 if other.degree or not other.terms:
                     raise at.fault("only a number other than 0 can follow /: multiply instead")
                 other = Polynomial.number(1 / Fraction(other.constant))
-            value = _times(value, other, sign)
+            value = self._times(value, other, sign)
         return value
 
     def _signed(self) -> Polynomial:
-        factor = 1
+        negative = False
         while sign := self.accept("+", "-"):
-            factor *= 1 if sign.text == "+" else -1
-        return self._power() * factor
+            negative ^= sign.text == "-"
+        return -self._power() if negative else self._power()
 
     def _power(self) -> Polynomial:
         first, value = self.peek(), self._atom()
         following = self.peek()
         touching = first.kind == "number" and following.at == first.at + len(first.text)
         if touching and (following.kind == "name" or following.text == "("):
-            return _times(value, self._power(), following)
+            return self._times(value, self._power(), following)
         if sign := self.accept(*_POWERS):
             exponent = _POWERS[sign.text]
         elif sign := self.accept("^"):
@@ -130,7 +143,7 @@ class Parser:
             raise self.peek().fault("a power of a power needs brackets")
         result = Polynomial.number(1)
         for _ in range(exponent):
-            result = _times(result, value, sign)
+            result = self._times(result, value, sign)
         return result
 
     def _atom(self) -> Polynomial:
@@ -138,7 +151,7 @@ class Parser:
         if token.kind == "number":
             if len(token.text) > MAX_DIGITS:
                 raise token.fault(f"a number has {MAX_DIGITS} digits at most")
-            return Polynomial.number(Fraction(token.text))
+            return Polynomial.number(Fraction(token.text) if "." in token.text else int(token.text))
         if token.kind == "name":
             return Polynomial.total([self._variable(token)])
         if token.text != "(":
@@ -151,17 +164,21 @@ class Parser:
         self._depth -= 1
         return value
 
+    def _times(self, left: Polynomial, right: Polynomial, at: Token) -> Polynomial:
+        pairs = len(left.terms) * len(right.terms)
+        if pairs > 4 * MAX_TERMS:
+            raise _too_many_terms(at)
+        if left.degree + right.degree > MAX_DEGREE:
+            raise at.fault(
+                f"a product has {MAX_DEGREE} cells at most, each counted by its exponent"
+            )
+        if pairs > 1:  # the length of the text bounds the products of single terms
+            self.budget.multiply(pairs)
+        return _within_limits(left * right, at)
+
 
 def _too_many_terms(at: Token) -> TextError:
     return at.fault(f"multiplied out, an expression has {MAX_TERMS:,} terms at most")
-
-
-def _times(left: Polynomial, right: Polynomial, at: Token) -> Polynomial:
-    if len(left.terms) * len(right.terms) > 4 * MAX_TERMS:
-        raise _too_many_terms(at)
-    if left.degree + right.degree > MAX_DEGREE:
-        raise at.fault(f"a product has {MAX_DEGREE} cells at most, each counted by its exponent")
-    return _within_limits(left * right, at)
 
 
 def _within_limits(value: Polynomial, at: Token) -> Polynomial:

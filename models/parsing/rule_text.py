@@ -8,6 +8,7 @@ A plain total becomes a `Total`, which every engine takes.
 import re
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from frenicle.models.constraints import (
@@ -24,21 +25,24 @@ from frenicle.models.errors import quoted
 from frenicle.models.figures.drawing import Drawing
 from frenicle.models.figures.figure import Figure, Listed
 from frenicle.models.numbers import Number
+from frenicle.models.parsing.budget import Budget
 from frenicle.models.parsing.expressions import Parser, TextError, Token
 from frenicle.models.polynomials import SUM, Polynomial, S
 
-MAX_CANDIDATES = 10_000
+MAX_LIST_LENGTH = 10_000
 WORDS = ("odd", "even", "different", "consecutive")
 
 Side = tuple[Polynomial, str]
 """An expression and its text."""
+Run = tuple[Number, int]
+"""Numbers that rise by 1: the first, and how many there are."""
 
 _SIGNS: dict[str, Sign] = {"=": "=", "!=": "!=", "<": "<", "<=": "<=", ">": "<", ">=": "<="}
 
 
-def parse_rule(text: str, figure: Figure) -> list[Constraint]:
-    """Raises TextError."""
-    parser = Parser(text, lambda name: _variable(name, figure, parser))
+def parse_rule(text: str, figure: Figure, budget: Budget) -> list[Constraint]:
+    """Return the constraints that one rule states. Raises TextError or OverBudgetError."""
+    parser = Parser(text, lambda name: _variable(name, figure, parser), budget)
     name, first = " ".join(text.split()), parser.peek()
     rules: list[Constraint]
     if first.text.lower() in WORDS and parser.peek(1).text == "(":
@@ -55,7 +59,7 @@ def parse_rule(text: str, figure: Figure) -> list[Constraint]:
 
 
 def cell_named(name: Token, figure: Figure) -> int:
-    """A cell by its own name, or as r2c3 for row 2, column 3."""
+    """Find a cell by its own name, or as r2c3 for row 2, column 3."""
     names = figure.cells_by_name if isinstance(figure, Drawing) else {}
     if name.text in names:
         return names[name.text]
@@ -117,22 +121,45 @@ def _candidates(parser: Parser) -> tuple[Number, ...]:
             raise start.fault("the list holds numbers, not cells")
         return value.constant
 
-    values: set[Number] = set()
+    opening, runs = parser.peek(), list[Run]()
     while True:
         start, low = parser.peek(), number()
         high = number() if parser.accept("..") else low
         if high < low:
             raise start.fault("a range must rise, as in 2..8")
-        if len(values) + high - low >= MAX_CANDIDATES:
-            raise start.fault(f"a list holds {MAX_CANDIDATES:,} numbers at most")
-        values.update(low + k for k in range(int(high - low) + 1))
+        runs.append((low, int(high - low) + 1))
         if not parser.accept(",") or parser.peek().text == closing:
             parser.expect(closing, f"a comma or {closing}")
-            return tuple(sorted(values))
+            break
+    merged = _merged(runs)
+    if (length := sum(count for _, count in merged)) > MAX_LIST_LENGTH:
+        raise opening.fault(f"a list holds {MAX_LIST_LENGTH:,} numbers at most")
+    fractions = sum(count for first, count in merged if first % 1)
+    parser.budget.list_numbers(length - fractions, fractions)
+    return _written_out(merged)
+
+
+def _merged(runs: list[Run]) -> tuple[Run, ...]:
+    """Join the runs that overlap, so that each number is in just one."""
+    merged: list[Run] = []
+    for first, count in sorted(runs, key=lambda run: (run[0] % 1, run[0])):
+        if merged:
+            start, length = merged[-1]
+            if (first - start) % 1 == 0 and first <= start + length:
+                merged[-1] = start, max(length, int(first - start) + count)
+                continue
+        merged.append((first, count))
+    return tuple(merged)
+
+
+@lru_cache(maxsize=8)
+def _written_out(runs: tuple[Run, ...]) -> tuple[Number, ...]:
+    """List the numbers in rising order. The cache lets many rules share one long list."""
+    return tuple(sorted(first + k for first, count in runs for k in range(count)))
 
 
 def _chain(parser: Parser, first: Side, figure: Figure) -> list[Constraint]:
-    """Equal sides are each tied to the one that is S or a number, if one is."""
+    """Parse a chain of comparisons. Equal sides are each tied to one: S or a number, if it can."""
     runs, signs = [[first]], []
     while sign := parser.accept(*_SIGNS):
         if sign.text != "=":
@@ -147,7 +174,11 @@ def _chain(parser: Parser, first: Side, figure: Figure) -> list[Constraint]:
     for run in runs:
         plain = [side for side in run if side[0].variables in ((), (SUM,))]
         anchor = min(plain, key=lambda side: side[0].degree, default=run[-1])
-        rules += [equation(side, anchor, figure) for side in run if side is not anchor]
+        others = [side for side in run if side is not anchor]
+        parser.budget.multiply(len(others) * len(anchor[0].terms))
+        for side in others:
+            parser.budget.step(len(anchor[0].terms))
+            rules.append(equation(side, anchor, figure))
     for written, (before, after) in zip(signs, pairwise(runs), strict=True):
         left, right = before[-1], after[0]
         (low, _), (high, _) = sides = (right, left) if ">" in written else (left, right)
@@ -157,7 +188,7 @@ def _chain(parser: Parser, first: Side, figure: Figure) -> list[Constraint]:
 
 
 def equation(left: Side, right: Side, figure: Figure) -> Constraint:
-    """As a total if it is one, and otherwise solved for S where that can be done."""
+    """Make left = right a total if it is one, and otherwise solve it for S if that can be done."""
     name, gap = f"{left[1]} = {right[1]}", left[0] - right[0]
     weights = gap.weights
     share = weights.pop(SUM, 0)

@@ -5,9 +5,10 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from frenicle.models.errors import InputError, quoted
+from frenicle.models.interruption import heeding
 from frenicle.models.numbers import (
     FLOAT_DIGITS,
     SAFE,
@@ -31,7 +32,7 @@ log = logging.getLogger("frenicle")
 
 
 def as_values(values: ValuesLike, cells: int | None = None) -> Values:
-    """Values from numbers, or from text such as `0..8`, `1,primes:2..100` or `5, 8, ..., 29`.
+    """Make values of numbers, or of text such as `0..8`, `1,primes:2..100` or `5, 8, ..., 29`.
 
     A list that ends in dots goes on until it has a value for each of the `cells`.
     """
@@ -45,11 +46,11 @@ def as_values(values: ValuesLike, cells: int | None = None) -> Values:
         return _pooled([values if values.step > 0 else values[::-1]])
     if not isinstance(values, Iterable):
         raise InputError(f"the values must be text or a list of numbers, not {quoted(values)}")
-    return _pooled([exact(value, "each value")] for value in values)
+    return _pooled([exact(value, "each value")] for value in heeding(values))
 
 
 def _words(text: str) -> list[str]:
-    """The terms of a list. Spaces part them too, but for a mixed number between commas."""
+    """Split a list into its terms. Spaces part them too, except in a mixed number."""
     text = " ".join(text.replace("…", "...").split())
     if text[:1] + text[-1:] in ("[]", "{}", "()"):
         text = text[1:-1]
@@ -61,13 +62,34 @@ def _words(text: str) -> list[str]:
     if len(fields) < 3 or any(f != "..." and parse_number(f) is None for f in fields):
         fields = [field.strip() for field in re.split("[,;]", text)]
     if len(fields) == 1:
-        return _spaced(text)
-    parts = ([f] if " " not in f or parse_number(f) is not None else f.split() for f in fields)
-    return [word for part in parts for word in part]
+        return [fields[0]] if _is_mixed_range(fields[0]) else _spaced(text)
+    words = []
+    for field in heeding(fields):
+        is_one = " " not in field or parse_number(field) is not None or _is_mixed_range(field)
+        words += [field] if is_one else field.split()
+    return words
+
+
+def _is_mixed_range(field: str) -> bool:
+    """Say whether a field is one range with mixed numbers in it, such as `1/2..4 1/2:1/2`.
+
+    `1..4 1/2` is not: steps of 1 never come to 4 1/2, so it is a range and one more value.
+    """
+    first, _, rest = field.partition("..")
+    last, colon, stride = rest.partition(":")
+    low, high, step = map(parse_number, (first, last, stride if colon else "1"))
+    if " " not in field or low is None or high is None or not step:
+        return False
+    if colon and " " in last:  # 1/2:1/2 would be no term
+        return True
+    if high <= low or (high - low) % step:
+        return False
+    log.warning("%s is read as one range. If it is not, put commas in it", quoted(field))
+    return True
 
 
 def _spaced(text: str) -> list[str]:
-    """With only spaces between terms, 2 1/2 is one if the list would otherwise repeat a value."""
+    """Split a list that has no commas. 2 1/2 is one term if a value would otherwise repeat."""
     apart, joined = text.split(), re.findall(r"-?[1-9]\d* \d+/\d+(?!\S)|\S+", text)
     joined = [word for both in joined for word in ([both] if parse_number(both) else both.split())]
     if joined == apart:
@@ -81,7 +103,7 @@ def _spaced(text: str) -> list[str]:
 
 def _terms(words: list[str], cells: int | None) -> Iterator[Sequence[Number]]:
     listed: list[Number] = []
-    for at, word in enumerate(words):
+    for at, word in enumerate(heeding(words)):
         if word == "...":
             last = exact(words[at + 1], "the value after ...") if at + 1 < len(words) else None
             yield _continued(listed, last, cells)
@@ -96,7 +118,7 @@ def _terms(words: list[str], cells: int | None) -> Iterator[Sequence[Number]]:
 
 
 def _continued(listed: list[Number], last: Number | None, cells: int | None) -> Sequence[Number]:
-    """The evenly spaced values before three dots, and those that the dots stand for."""
+    """List the evenly spaced values before three dots, and those that the dots stand for."""
     steps = {b - a for a, b in pairwise(listed)} or {1}
     step = steps.pop()
     if not listed or steps or not step:
@@ -115,7 +137,7 @@ def _continued(listed: list[Number], last: Number | None, cells: int | None) -> 
 
 def _term(term: str) -> Sequence[Number]:
     prime = term.lower().startswith("primes:")
-    first, dots, rest = term[7 * prime :].partition("..")
+    first, dots, rest = (term[len("primes:") :] if prime else term).partition("..")
     last, colon, stride = rest.partition(":")
     try:
         if not dots and not prime:
@@ -140,7 +162,7 @@ def _run(low: Number, high: Number, step: Number) -> Sequence[Number]:
         return range(low, math.floor(high) + 1, step)
     steps = math.floor(Fraction(high - low) / step)
     refuse_too_many(steps + 1, MAX_LISTED)
-    return [simplest(low + k * step) for k in range(steps + 1)]
+    return [simplest(low + k * step) for k in heeding(range(steps + 1))]
 
 
 def _pooled(terms: Iterable[Sequence[Number]]) -> Pool:
@@ -155,8 +177,9 @@ def _pooled(terms: Iterable[Sequence[Number]]) -> Pool:
         raise InputError("there are no values")
     if len(parts) == 1 and isinstance(parts[0], range):
         return Pool(parts[0])
-    items = sorted(value for part in parts for value in part)
-    steps = {b - a for a, b in pairwise(items)} or {1}
+    # Floats compare fast, and leave little for the exact sort to do.
+    items = sorted(sorted(chain(*parts), key=float))
+    steps = {b - a for a, b in heeding(pairwise(items))} or {1}
     _check_rounding(items, steps)
     step = steps.pop()
     if not steps and step and step.denominator == items[0].denominator == 1:
@@ -165,7 +188,7 @@ def _pooled(terms: Iterable[Sequence[Number]]) -> Pool:
 
 
 def _check_rounding(items: list[Number], steps: set[Number]) -> None:
-    """Sums of rounded decimals rarely agree, and a count of 0 would not say that this is why."""
+    """Object to rounded decimals: their sums rarely agree, and a count of 0 would not say why."""
     if len(steps) == 1 or any(10**30 % value.denominator for value in items):
         return
     advice = "round them, or write them as fractions such as 1/3"

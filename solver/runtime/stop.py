@@ -11,10 +11,11 @@ from numbers import Real
 import numpy as np
 
 from frenicle.models.errors import InputError, LimitError, quoted
+from frenicle.models.interruption import WATCHER
 
 
 class _Clock:
-    """Seconds, less those spent on compiling kernels, which no time limit counts."""
+    """A clock, in seconds, that pauses while kernels compile, since no time limit counts that."""
 
     def __init__(self) -> None:
         self._lost_and_paused_at = 0.0, math.inf
@@ -70,10 +71,23 @@ class Stop:
 
     @property
     def remaining(self) -> float:
-        """Seconds left, or infinity."""
+        """The seconds that are left, which are infinite if there is no limit."""
         inherited = math.inf if self._parent is None else self._parent.remaining
         return 0.0 if self else max(0.0, min(inherited, self._deadline - clock()))
 
     def check(self) -> None:
         if self:
             raise LimitError("the time limit was reached")
+
+    @contextmanager
+    def heeded(self) -> Iterator[None]:
+        """Have `heed_stop` obey this stop in the caller's own thread, as a problem is read."""
+        earlier = WATCHER.set(self.check)
+        try:
+            yield
+        except LimitError:
+            if not self:
+                raise
+            raise LimitError("the time limit was reached while the problem was read") from None
+        finally:
+            WATCHER.reset(earlier)

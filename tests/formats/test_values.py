@@ -27,6 +27,13 @@ from frenicle.models.parsing.value_lists import as_values
         ("½, 1, 1 1/2, ..., 3", [F(n, 2) for n in range(1, 7)]),
         ("0.1, 0.2, ..., 0.9", [F(n, 10) for n in range(1, 10)]),
         ("1 .. 1e2", range(1, 101)),
+        ("1/2..4 1/2:1/2", [F(n, 2) for n in range(1, 10)]),
+        ("1 1/2 .. 4 1/2", [F(n, 2) for n in (3, 5, 7, 9)]),
+        ("0, -1 1/2..4 1/2:3", [F(-3, 2), 0, F(3, 2), F(9, 2)]),
+        ("0..3:1 1/2", [0, F(3, 2), 3]),
+        ("1..3 1/2", [F(1, 2), 1, 2, 3]),
+        ("primes:0..1, primes:2..2, primes:8..16, primes:31..32", [2, 11, 13, 31]),
+        ("primes:9999973..10000000", [9999973, 9999991]),
     ],
 )
 def test_spellings(text, values):

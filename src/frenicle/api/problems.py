@@ -77,7 +77,7 @@ def read_problem(
 
 
 def with_clues(made: Problem, clues: GridLike) -> Problem:
-    """The problem with these clues as well as its own."""
+    """Return the problem with these clues as well as its own."""
     if clues is None:
         return made
     grid, own = blanked(as_grid(clues, made.look.drawing), made), made.clues
@@ -92,7 +92,7 @@ def with_clues(made: Problem, clues: GridLike) -> Problem:
 
 
 def expected(family: str | None, size: Size | None, step: object) -> Expected:
-    """What a reader is to look for."""
+    """Say which shape or figure a reader of grids is to look for."""
     name = family_names(family or "magic")[0]
     if name not in FIGURES:
         return size
@@ -143,7 +143,7 @@ def as_problem(given: object) -> Problem:
 
 
 def finite_problem(given: object, stop: Stop) -> Problem:
-    """A caller's problem, with endless values cut down to those that a solution can hold."""
+    """Check a caller's problem, and cut endless values down to those that a solution can hold."""
     posed = as_problem(given)
     if isinstance(posed.values, Pool):
         return posed

@@ -74,7 +74,8 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
         raise InputError("--steps leads to one completion, so it does not go with --all or --count")
     stop = Stop(time_limit)
     search = None if every or tally else search_options(how["engine"], seed, how["workers"])
-    posed = _posed(file, given, stop)
+    with stop.heeded():
+        posed = _posed(file, given, stop)
     if search:
         return _show(completed(posed, search, least, steps, stop), least, steps, out)
     for note in posed.notes:

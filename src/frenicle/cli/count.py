@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from frenicle.api.counting import count
+from frenicle.api.counting import Count, count
 from frenicle.cli import count_tables, exits, options, output, problems
 from frenicle.cli.progress import Bar
-from frenicle.models.errors import InputError, quoted
+from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.grid import Size
 from frenicle.solver.runtime.stop import Stop
 
@@ -68,8 +68,15 @@ def command(
     shapes: list[Size | None] = list(orders)
     if triangle:
         shapes = [f"{n}x{k}" for n in orders for k in orders if k <= n]
-    wanted = [problems.described(size=shape, **given) for shape in shapes or [size]]
     stop, counts = Stop(time_limit), []
+    try:
+        with stop.heeded():
+            wanted = [problems.described(size=shape, **given) for shape in shapes or [size]]
+    except LimitError:
+        nothing = Count(None, None, None, how["up_to"], (), (), False, how["engine"])
+        data = shown.range_data([], [nothing]) if ranged else shown.data(nothing)
+        out.unfinished(text="Stopped at the time limit, while the problem was read.", data=data)
+        return exits.STOPPED
     for problem in wanted:
         with Bar(str(problem)) as bar:
             counts.append(count(problem, time_limit=stop.remaining, progress=bar, **how))

@@ -30,7 +30,9 @@ def command(out: output.Output, **given: Any) -> int:
       frenicle estimate associative 5 --samples 500 --seed 1
     """
     how = {name: given.pop(name) for name in ("time_limit", "samples", "seed", "workers")}
-    problem, started = problems.described(**given), time.monotonic()
+    with problems.charged_to(how):
+        problem = problems.described(**given)
+    started = time.monotonic()
     with Bar(str(problem)) as bar:
 
         def progress(done: int) -> None:

@@ -41,7 +41,8 @@ def command(out: output.Output, **given: Any) -> int:
     """
     names = "by", "up_to", "workers", "time_limit", "checkpoint", "scheduler"
     how = {name: given.pop(name) for name in names}
-    problem = problems.described(**given | {"values": given["values"] or "positive"})
+    with problems.charged_to(how):
+        problem = problems.described(**given | {"values": given["values"] or "positive"})
     with Bar(str(problem)) as bar:
         found = formula(problem, progress=bar, **how)
     counted = {"raw": found.raw, "distinct": found.distinct}

@@ -29,7 +29,8 @@ def command(out: output.Output, **given: Any) -> int:
     """
     names = "up_to", "limit", "engine", "symmetry", "workers", "time_limit"
     how = {name: given.pop(name) for name in names}
-    problem = problems.described(**given)
+    with problems.charged_to(how):
+        problem = problems.described(**given)
     listed = write_squares(out, problem, **how)
     if not listed and how["limit"] != 0:
         click.echo(f"There are no squares: {problem}.", err=True)

@@ -1,5 +1,7 @@
 """The problem that a command's FAMILY, SIZE and options describe, or its problem file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -12,6 +14,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Size
 from frenicle.models.problem import Problem
+from frenicle.solver.runtime.stop import Stop
 
 _SHAPING = "values", "sum", "repeats", "block", "wrap", "step", "rules"
 
@@ -43,6 +46,16 @@ def described(
     if clues is None:
         return made
     return with_clues(made, read_grid(clues, made.look.drawing or shape))
+
+
+@contextmanager
+def charged_to(how: dict[str, Any]) -> Iterator[None]:
+    """Read a problem within `how["time_limit"]`, and leave there only the time that is left."""
+    stop = Stop(how["time_limit"])
+    with stop.heeded():
+        yield
+    if how["time_limit"] is not None:
+        how["time_limit"] = stop.remaining
 
 
 def setting(given: dict[str, Any]) -> Setting:

@@ -38,7 +38,8 @@ def command(number: int, out: output.Output, **given: Any) -> int:
     """
     names = "difficulty", "givens", "steps", "seed", "workers", "time_limit"
     how = {name: given.pop(name) for name in names}
-    problem = problems.described(**given)
+    with problems.charged_to(how):
+        problem = problems.described(**given)
     made = puzzles(problem, number, **how)
     if number == 1:
         _show(list(made), problem, how["steps"], out)

@@ -58,7 +58,9 @@ def command(file: str | None, function: str | None, out: output.Output, **rest: 
         raise InputError("--size goes with a file")
     if file is not None and function is not None:
         raise InputError("give a file or --function, not both")
-    setting, stop, limit = problems.setting(rest), Stop(rest["time_limit"]), rest["order_limit"]
+    stop, limit = Stop(rest["time_limit"]), rest["order_limit"]
+    with stop.heeded():
+        setting = problems.setting(rest)
     with ExitStack() as stack:
         subject: Any = None if file is None else read_grids(file, setting.expected(shape))
         if function is not None:

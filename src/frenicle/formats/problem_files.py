@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from frenicle.formats.read import parse_grid, sources
@@ -16,13 +16,19 @@ from frenicle.models.errors import InputError, quoted, unknown
 from frenicle.models.family_names import family_names
 from frenicle.models.figures.declared import declared, permutation
 from frenicle.models.grid import Grid
+from frenicle.models.interruption import heeding
 from frenicle.models.making import Frame, PartError, frame_of, framed
+from frenicle.models.numbers import MAX_DIGITS
 from frenicle.models.parsing.expressions import TextError
 from frenicle.models.problem import Problem
 
 FORMAT = 1
 MAX_BYTES = 1 << 20
+MAX_SYMMETRY_ENTRIES = 20_000_000
+"""The limit on the number of symmetries times the number of cells."""
 
+_HUGE = 4000
+"""Python will not print a whole number with many more digits than this."""
 _LITERAL = "To draw with \\, put the text between ''' and '''"
 _NUMBER = (int, Decimal, str)
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
@@ -44,7 +50,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
 
 
 def read_problem(path: str | os.PathLike[str], options: Mapping[str, Any]) -> Problem:
-    """`options` take the place of the file's own, except that their rules are added."""
+    """Read a problem file. `options` override the file's own, but their rules are added."""
     try:
         return _File(sources.text_of(path, MAX_BYTES)).problem(options)
     except PartError:  # in the options
@@ -57,7 +63,7 @@ class _File:
     def __init__(self, text: str) -> None:
         self._text = text = re.sub(r"\r+\n?", "\n", text.removeprefix("\ufeff"))
         try:
-            self._data: dict[str, Any] = tomllib.loads(text, parse_float=Decimal)
+            self._data: dict[str, Any] = tomllib.loads(text, parse_float=_decimal)
         except tomllib.TOMLDecodeError as error:
             raise _not_toml(str(error), text) from None
         except (RecursionError, ValueError):
@@ -84,6 +90,9 @@ class _File:
         data = self._data
         if "format" not in data:
             raise InputError(f"line 1: a problem file starts with format = {FORMAT}")
+        for key, value in data.items():
+            if _has_huge_number(value):
+                raise self._fault(f"a number has {MAX_DIGITS} digits at most", key)
         if type(data["format"]) is int and data["format"] > FORMAT:
             why = (
                 f"format {data['format']} is a later one than {FORMAT}: upgrade frenicle to open it"
@@ -101,7 +110,8 @@ class _File:
         own = "cells" in data
         for key in ("family", "size", "step", "block", "wrap") if own else ("symmetries",):
             if key in data:
-                raise self._fault(f"{key} goes with {'a family, not with ' * own}cells", key)
+                partner = "a family, not with cells" if own else "cells"
+                raise self._fault(f"{key} goes with {partner}", key)
         if not own and "family" not in data:
             raise InputError("line 1: give a family and a size, or else cells")
         if not own and "size" not in data:
@@ -141,11 +151,38 @@ class _File:
             if Places(self._text).joins_lines("cells"):
                 raise InputError(f"a \\ at the end of a line joins it to the next. {_LITERAL}")
             drawing = declared(data["cells"])
-        moves = []
-        for index, text in enumerate(data.get("symmetries", [])):
+        texts, moves = data.get("symmetries", []), []
+        if len(texts) > (most := MAX_SYMMETRY_ENTRIES // drawing.cells):
+            why = (
+                f"a figure of {drawing.cells:,} cells has {most:,} symmetries listed at most. "
+                "A few are enough, since all that they make are counted too"
+            )
+            raise self._fault(why, "symmetries")
+        for index, text in enumerate(heeding(texts)):
             with self._about("symmetries", index):
                 moves.append(permutation(text, drawing))
         return Frame("figure", replace(drawing, generators=tuple(moves)))
+
+
+def _decimal(text: str) -> Decimal:
+    """Read a TOML float exactly. One with an exponent past Decimal's is still huge afterwards."""
+    try:
+        return Decimal(text)
+    except InvalidOperation:
+        return Decimal(f"1e{_HUGE}")
+
+
+def _has_huge_number(value: object) -> bool:
+    """Say whether a value holds a number that is too long even to work out or to show."""
+    waiting = [value]
+    for each in waiting:
+        if isinstance(each, list | dict):
+            waiting += each.values() if isinstance(each, dict) else each
+        if isinstance(each, int) and each.bit_length() > 3 * _HUGE:
+            return True
+        if isinstance(each, Decimal) and each and abs(each.adjusted()) >= _HUGE:
+            return True
+    return False
 
 
 def _clues(given: str | list[Any], problem: Problem) -> Grid:
@@ -172,6 +209,5 @@ def _not_toml(message: str, text: str) -> InputError:
     elif re.fullmatch(r"\w+\s*=\s*[^\"'\[\s].*", shown) and "overwrite" not in why:
         hint = ". Text goes in quotes"
     where = where if line else f"line {text.rstrip().count(chr(10)) + 1}, at the end"
-    return InputError(
-        f"{where}: this is not TOML: {why.lower()}{f' in {quoted(shown)}' * bool(shown)}{hint}"
-    )
+    context = f" in {quoted(shown)}" if shown else ""
+    return InputError(f"{where}: this is not TOML: {why.lower()}{context}{hint}")

@@ -12,10 +12,12 @@ _CHARACTER = re.compile(r"(\\[ \t]*+\n\s*+)|\\u.{4}|\\U.{8}|\\.|.", re.DOTALL)
 
 
 class Places:
+    """Finds the lines and columns of keys and texts, for messages."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._keys: dict[str, tuple[int, list[re.Match[str]]]] = {}
-        """For each key at the top: where it is, and the texts in its value."""
+        """This maps each key at the top level to its offset, and to the texts in its value."""
         texts: list[re.Match[str]] | None = None
         depth = 0
         for token in _TOKEN.finditer(text):
@@ -28,7 +30,7 @@ class Places:
                 texts.append(token)
 
     def of(self, key: str, index: int | None, at: int | None) -> str:
-        """A key; or the text with this index in its value; or the character `at` in that."""
+        """Give the line and column of a key, of a text in its value, or of a character in that."""
         offset, texts = self._keys.get(key, (0, []))
         if index is not None and index < len(texts):
             offset = texts[index].start() if at is None else self._within(texts[index], at)
@@ -36,6 +38,7 @@ class Places:
         return f"line {line}, column {offset - self._text.rfind(chr(10), 0, offset)}"
 
     def joins_lines(self, key: str) -> bool:
+        """Say whether a text in this key's value has a backslash at the end of a line."""
         texts = (text[0] for text in self._keys[key][1] if text[0][0] == '"')
         return any(found[1] for text in texts for found in _CHARACTER.finditer(text))
 
