@@ -29,6 +29,9 @@ def wikitext(first_row, opening="{|"):
         (html("2<sup>[1]</sup>"), 2),
         (wikitext("{{formatnum:2}} || {{formatnum:9}} || {{formatnum:4}}"), 2),
         (wikitext("2 || 9 || 4", ":{| border=1"), 2),
+        (wikitext("{{big|[[a|2]]}}<ref>{{cite|a\n|b}}</ref> || 9<!-- || 1 --> || 4"), 2),
+        (wikitext('style="color:{{c|x}}" |\n<math>\\frac{4}{2}</math>\n! 9 !! 4'), 2),
+        ("{| outer\n|\n" + wikitext("2<sup>[1]</sup> || 9 || 4") + "|}", 2),
         ("3\n15\n" + LO_SHU, 2),
         ("1\n3\n" + LO_SHU, 2),
     ],
@@ -43,6 +46,8 @@ def test_what_a_cell_shows_is_read(text, first):
         html("<math><msup><mn>2</mn><mn>3</mn></msup></math>"),
         html("<math><msqrt><mn>2</mn></msqrt></math>"),
         wikitext("{{yes|2}} || {{odd:9}} || 4{{efn|x}}"),
+        wikitext("{{big|" * 50 + "2" + "}}" * 50 + " || 9 || 4"),
+        wikitext("2 || 9 || 4").replace("|}", ""),
         "3\n7\n" + LO_SHU,
     ],
 )
