@@ -117,3 +117,8 @@ def test_nonnegative_values_serve_the_other_commands(cli):
     assert frenicle.complete("0 . .; . . .; . . .", values="nonnegative", family="semimagic").free
     assert cli("check - --values nonnegative", "7 0 5; 2 4 6; 3 8 1").code == 0
     assert cli("check - --values nonnegative", "6 -1 4; 1 3 5; 2 7 0").code == 1
+
+
+def test_a_b_file_by_size_says_what_its_index_means(cli):
+    comment, *terms = cli("count magic 1..3:2 --format bfile").out.splitlines()
+    assert comment.endswith("; the order is 2n + 1") and terms == ["0 1", "1 1"]

@@ -90,7 +90,7 @@ def command(
             out.unfinished(text=text, data=data)
             return exits.STOPPED
     if ranged:
-        shown.by_size(wanted, counts, triangle, orders.start // orders.step, how.get("sums"))
+        shown.by_size(wanted, counts, triangle, orders, how.get("sums"))
     else:
         shown.single(wanted[0], counts[0], how["by_cell"], "sums" in how)
     return exits.ANSWERED

@@ -26,12 +26,14 @@ _MEANING = {
 
 @dataclass(frozen=True)
 class Shown:
+    """Writes counts to `out`, in whichever format it has."""
+
     out: Output
     classes: bool = False
     """Whether each row gives its classes."""
 
     def single(self, problem: Problem, count: Count, cell: str | None, by_sum: bool) -> None:
-        """The rows by cell if there is one, or else by sum, unless only a bound was asked for."""
+        """Show one count: by `cell` if given, by bound if only that was asked, or else by sum."""
         title, nested = str(problem), bool(count.by_bound) and not cell and not by_sum
         if count.by_bound and not nested:
             title += f", bound {count.by_bound[-1].bound}"
@@ -63,7 +65,7 @@ class Shown:
         problems: Sequence[Problem],
         counts: Sequence[Count],
         triangle: bool,
-        offset: int,
+        orders: range,
         sums: str | None,
     ) -> None:
         up_to, first = counts[0].up_to, problems[0]
@@ -78,15 +80,19 @@ class Shown:
         title += [f"all the sums {sums} together"] if sums else []
         title += [f"bound {row.bound}" for row in counts[0].by_bound[-1:]]
         table = Table(", ".join(title), columns, rows)
-        order = (
-            f"the triangle n x k, {first.shape[0]} <= k <= n, by rows" if triangle else "by order"
-        )
+        order = f"the triangle n x k, {orders.start} <= k <= n, by rows" if triangle else "by order"
+        comment = f"frenicle count: {table.title}, {order}, {_MEANING[up_to]}"
+        if not triangle:
+            comment += _meaning_of_index("order", orders.start, orders.step)
+        elif orders.step > 1:
+            comment += f"; n and k go in steps of {orders.step}"
+        offset = orders.start // orders.step
         terms = [(index, count.classes or 0) for index, count in enumerate(counts, offset)]
         self.out.table(
             table,
             text="\n".join([table.title, *_text(table, first.look.notation, bars=False)]),
             data=self.range_data(problems, counts),
-            bfile=BFile(terms, [f"frenicle count: {table.title}, {order}, {_MEANING[up_to]}"]),
+            bfile=BFile(terms, [comment]),
         )
 
     def data(self, count: Count) -> dict[str, object]:
@@ -106,18 +112,25 @@ def _size(problem: Problem) -> object:
 
 
 def _bfile(comment: str, key: str, rows: list[list[Any]]) -> BFile | None:
-    """The classes, if the keys are whole and evenly spaced. An index is a key over the step."""
+    """List the classes, if the keys are whole and evenly spaced. An index is key // step."""
     keys = [row[0] for row in rows]
     if not all(isinstance(k, int) for k in keys) or len(steps := set(map(sub, keys[1:], keys))) > 1:
         return None
     step = max(steps, default=1)
-    if step > 1:
-        comment += f"; the {key} is {step}n" + (f" + {keys[0] % step}" if keys[0] % step else "")
+    if keys:
+        comment += _meaning_of_index(key, keys[0], step)
     return BFile([(row[0] // step, row[3]) for row in rows], [f"frenicle count: {comment}"])
 
 
+def _meaning_of_index(key: str, first: int, step: int) -> str:
+    """The end of a b-file's comment, which is needed if the index n is not the key itself."""
+    if step == 1:
+        return ""
+    return f"; the {key} is {step}n" + (f" + {first % step}" if first % step else "")
+
+
 def _text(table: Table, notation: Notation, bars: bool = True) -> list[str]:
-    """Aligned columns, and a bar for the last."""
+    """Lay a table out in aligned columns, with bars that show the last column."""
     cells = [list(table.columns)] + [
         [
             row[0] if isinstance(row[0], str) else spell(row[0], "text", "none", notation),
