@@ -1,5 +1,6 @@
 """The table of engines, and the one place where `auto` is decided."""
 
+import logging
 from collections.abc import Iterator
 
 from frenicle.models.errors import InputError, unknown
@@ -9,9 +10,11 @@ from frenicle.solver.counting.lines.engine import LinesEngine
 from frenicle.solver.counting.protocols import Counter
 from frenicle.solver.counting.referee import RefereeEngine
 from frenicle.solver.counting.request import Request
-from frenicle.solver.counting.series.engine import SERIES_VALUES, SeriesEngine
+from frenicle.solver.counting.series.engine import SERIES_VALUES, SeriesEngine, misfit
 from frenicle.solver.counting.sweep.engine import SweepEngine
 from frenicle.solver.runtime.stop import Stop
+
+log = logging.getLogger("frenicle")
 
 ENGINES: dict[str, type[Counter]] = {
     "blocks": BlocksEngine,
@@ -38,6 +41,8 @@ def leaders(request: Request, stop: Stop) -> Iterator[str]:
             leader = min(guesses, key=guesses.__getitem__)
             if ENGINES[leader].refusal(request):
                 del guesses[leader]
+                if leader == "series":
+                    _tell_of_missing_extra(request)
                 continue
             yield leader
             if (closer := next(costs[leader], None)) is None:
@@ -46,6 +51,15 @@ def leaders(request: Request, stop: Stop) -> Iterator[str]:
     except InputError as error:  # the values are too many to list
         advice = series_advice(request)
         raise InputError(f"{error}. {advice}") if advice else error from None
+
+
+def _tell_of_missing_extra(request: Request) -> None:
+    """Say so, if the series engine suits the request but is not installed."""
+    if misfit(request) is None:
+        from frenicle.solver.counting.series.normaliz import installed
+
+        if not installed():
+            log.info("%s", series_advice(request))
 
 
 def accepted(request: Request, name: str) -> str:

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
-from frenicle.models.errors import LimitError
+from frenicle.models.errors import FrenicleError, LimitError
 from frenicle.solver.counting.series.cones import Cone
 from frenicle.solver.runtime.stop import Stop
 
@@ -24,7 +24,7 @@ def installed() -> bool:
 
 
 class Normaliz:
-    """As many processes as there are threads asking at once. Each starts when first needed."""
+    """A pool of as many processes as there are threads asking at once. They start when needed."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -48,6 +48,8 @@ class Normaliz:
             raise
         with self._lock:
             self._idle.append(process)
+        if "unloadable" in reply:
+            raise FrenicleError(f"PyNormaliz is installed, but cannot load: {reply['unloadable']}")
         if "error" in reply:
             raise LimitError(f"Normaliz gave up: {reply['error']}")
         return reply["result"]
@@ -63,6 +65,8 @@ class _Process:
     def __init__(self) -> None:
         theirs, ours = os.pipe()
         program = str(Path(__file__).with_name("worker.py"))
+        # Python's imports pass over an entry that is no string.
+        folders = [folder for folder in sys.path if folder and isinstance(folder, str)]
         try:
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-S", program, str(theirs)],
@@ -71,7 +75,7 @@ class _Process:
                 stderr=subprocess.DEVNULL,
                 pass_fds=[theirs],
                 start_new_session=True,
-                env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                env={**os.environ, "PYTHONPATH": os.pathsep.join(folders)},
             )
         finally:
             os.close(theirs)

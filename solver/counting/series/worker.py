@@ -17,7 +17,12 @@ from collections import Counter, defaultdict
 from operator import mul
 from typing import Any
 
-import PyNormaliz_cpp as normaliz
+try:
+    import PyNormaliz_cpp as normaliz
+except Exception as failure:  # such as a missing shared library
+    sys.stdin.readline()
+    print(json.dumps({"unloadable": f"{type(failure).__name__}: {failure}"}), flush=True)
+    sys.exit(1)
 
 LONG_PERIOD = 2520
 """Normaliz simplifies a series at a cost that grows with the period. Past this, it is not asked."""
