@@ -38,7 +38,10 @@ def as_shape(size: Size, what: str = "size") -> Shape:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`numbers` is a `compact` array that holds 0 wherever `given` is false."""
+    """The numbers of a figure's cells, and which of the cells are `given` rather than blank.
+
+    `numbers` is a `compact` array that holds 0 wherever `given` is false.
+    """
 
     numbers: Array
     given: Array
@@ -58,7 +61,7 @@ class Grid:
 
     @classmethod
     def from_rows(cls, rows: Any) -> "Grid":
-        """From nested lists or an array. None, NaN and a masked entry are blanks."""
+        """Make a grid of nested lists or an array. None, NaN and a masked entry are blanks."""
         if hasattr(rows, "mask") and isinstance(rows, np.ma.MaskedArray):  # np.ma is slow to load
             rows = rows.tolist()
         elif hasattr(rows, "__array__"):
@@ -83,7 +86,8 @@ class Grid:
                 numbers[r, c], given[r, c] = value, True
                 if type(value) is not int or not -SAFE < value < SAFE:
                     numbers[r, c] = exact(value, f"row {r + 1}, column {c + 1}")
-                    written += [value] * (numbers[r, c].denominator > 1)
+                    if numbers[r, c].denominator > 1:
+                        written.append(value)
         return cls(compact(numbers), given, Look(notation=Notation.of_cells(written)))
 
     @property

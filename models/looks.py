@@ -22,7 +22,7 @@ class Notation(Enum):
         if re.search(rf"\d(?: ++\d++[/⁄]\d| *+[{FRACTION_SIGNS}])", text):
             return cls.MIXED
         fractions = re.search(rf"\d[/⁄]\d|[{FRACTION_SIGNS}]", text)
-        decimals = re.search(r"(?<!\.)\.0*+[1-9]|\d[eE]-\d", text)
+        decimals = re.search(r"(?<!\.)\.0*+[1-9]|\d[eE]-\d|\d ?%", text)
         return cls.DECIMALS if decimals and not fractions else cls.FRACTIONS
 
     @classmethod

@@ -28,13 +28,15 @@ _NUMBER = re.compile(
     r"(?:(\d++) ++)?(\d++)/(\d++)|(?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d{1,3})?", re.ASCII
 )
 _GROUPED = r"[1-9][0-9]{0,2}([,.'\u2009\u202f])[0-9]{3}((?:\1[0-9]{3})*+)(?:(?!\1)[.,]([0-9]++))?"
+_MONEY = re.compile(r"([-−–]?)[£$€¥₹] ?(.++)|([^£$€¥₹]+?) ?[£$€¥₹]")
+_POWER = re.compile(r"([0-9]++)(?:(?: ?\^|\*\*)\{?([0-9]{1,3})\}?|([⁰¹²³⁴-⁹]{1,3}))")
 FRACTION_SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 
 log = logging.getLogger("frenicle")
 
 
 def simplest(number: Number) -> Number:
-    """A whole fraction as an int; anything else as it is."""
+    """Turn a fraction that is whole into an int, and leave any other number as it is."""
     return number.numerator if number.denominator == 1 else number
 
 
@@ -45,11 +47,37 @@ def parse_number(text: str) -> Number | None:
 
     >>> [str(parse_number(text)) for text in ("04", "3e3", "-5 1/2", "1½", "1,5", "4,201,450")]
     ['4', '3000', '-11/2', '3/2', '3/2', '4201450']
+    >>> [str(parse_number(text)) for text in ("17^2", "4²", "-18/-57", "40%", "£4.50")]
+    ['289', '16', '6/19', '2/5', '9/2']
     >>> parse_number("1,234") is None
     True
     """
     text = text.strip()
     if not text or len(text) > 3 * MAX_DIGITS:
+        return None
+    number = _signed(text)
+    return _with_symbol(text) if number is None else number
+
+
+def _with_symbol(text: str) -> Number | None:
+    """A percentage, an amount of money, a power, or a fraction with a sign below its stroke."""
+    if text[-1] == "%":
+        number = _signed(text[:-1].rstrip())
+        return None if number is None else simplest(Fraction(number, 100))
+    if money := _MONEY.fullmatch(text):
+        return _signed("".join(filter(None, money.groups())))
+    if power := _POWER.fullmatch(text):
+        base, exponent = int(power[1]), int(unicodedata.normalize("NFKC", power[2] or power[3]))
+        return base**exponent if base and len(power[1]) * exponent <= 4 * MAX_DIGITS else None
+    if below := re.fullmatch(r"([-−–]?[0-9]++/)[-−–]([0-9]++)", text):
+        number = _signed(below[1] + below[2])
+        return None if number is None else -number
+    return None
+
+
+def _signed(text: str) -> Number | None:
+    """An integer, a fraction, a mixed number or a decimal, with or without a sign."""
+    if not text:
         return None
     sign = -1 if text[0] in "-−–" else 1
     digits = text[1:] if text[0] in "+-−–" else text
@@ -117,7 +145,10 @@ def is_too_long(number: Number) -> bool:
 
 
 def without_noise(number: Number, text: str) -> Number:
-    """3/10 for 0.30000000000000004: a simple fraction that is too near to be so by chance."""
+    """Round floating-point noise away, so that 0.30000000000000004 becomes 3/10.
+
+    The number is replaced only by a simple fraction that is too near to be so by chance.
+    """
     if (
         len(text) <= FLOAT_DIGITS
         or "." not in text

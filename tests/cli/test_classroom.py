@@ -166,7 +166,7 @@ def test_results_draw_themselves_in_a_notebook():
 
     assert cells(frenicle.count(frenicle.magic(4))) == ["34", "7,040", "880", "all", "7,040", "880"]
     assert cells(frenicle.complete("8 . .; . . 7; . . .")) == list("816357492")
-    assert cells(frenicle.complete(". . .; . 6 .; . . .")) == ["6"]
+    assert cells(frenicle.complete(". . .; . 6 .; . . .", values="1..9")) == ["6"]
     assert cells(frenicle.check("1; 6 5; 2 4 3", family="triangle")) == list("165243")
     assert len(cells(frenicle.puzzle(frenicle.magic(3), givens=4, steps=True))) == 4 + 9
     named = frenicle.rule([(1, 1)], equals=1, name="<b>")

@@ -90,3 +90,40 @@ def test_the_example_runs():
     script = ROOT / "examples" / "complete_grid.py"
     ran = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert "16  3  2 13" in ran.stdout and "row 2 already adds up to 40" in ran.stdout
+
+
+def test_assumed_numbers_are_named_first_and_others_are_shown(cli):
+    ran = cli("complete -", "7 2 9; . . .; . . .")
+    assert ran.code == 1
+    assert ran.out.startswith("Impossible with the numbers 1 to 9, which were assumed: ")
+    assert "In other numbers:\n 7  2  9\n 8  6  4\n 3 10  5\nIts sum is 18." in ran.out
+    data = cli("complete - --format json", "7 2 9; . . .; . . .").json
+    assert (data["status"], data["grid"]) == ("impossible", None)
+    assert data["otherwise"] == [[7, 2, 9], [8, 6, 4], [3, 10, 5]]
+    assert frenicle.complete("7 2 9; . . .; . . .").otherwise == data["otherwise"]
+
+
+def test_other_numbers_may_be_fractions_and_are_only_for_assumed_values(cli):
+    assert cli("complete '7 1 9; . . .; . . .' --format json").json["otherwise"][1][1] == "17/3"
+    ran = cli("complete '7 2 9; . . .; . . .' --values 1..9 --format json")
+    assert (ran.code, ran.json["otherwise"]) == (1, None)
+    assert frenicle.complete("1 2 3; 4 5 6; . . .").otherwise is None
+
+
+def test_letters_solved_in_assumed_numbers_say_so(cli):
+    assert "Assumed the numbers 1 to 9" in cli("complete '. . x+1; . x .; . . x-3'").out
+
+
+def test_a_total_that_cannot_be_shared_is_the_reason(cli):
+    assert "21 ÷ 2 = 21/2" in cli("complete --size 2x3 --family semimagic").out
+
+
+def test_the_argument_may_be_the_grid_itself(cli):
+    assert cli("complete '8 . .; . . 7; . . .'").out.startswith("8 1 6\n")
+    assert cli("check 816/357/492").code == 0
+    assert "no such file" in cli("complete 'my grids/3 by 3.txt'").err
+
+
+def test_mixed_numbers_among_letters_and_pence_among_pounds(cli):
+    assert "# Sum 13 1/2." in cli("complete 'A B 6; 5 1/2 4 1/2 C; 3 D E'").out
+    assert "'50p' is in pence" in cli("complete '£1 50p .; . £2 .; . . .'").err

@@ -52,8 +52,8 @@ def test_a_figure_as_people_type_it(text):
     [
         (
             "triangle",
-            "1 6 2 4 3 5",
-            "the rows have 6 cells, but those of the triangle 3 have 1, 2, 3",
+            "1 6 2\n4 3 5",
+            "the rows have 3, 3 cells, but those of the triangle 3 have 1, 2, 3",
         ),
         ("triangle-blocks", "1\n5 6 8\n4 9 2 3 l7", "line 3: 'l7' is not a number"),
         ("star", "1\n2 7 12 5\n10 4\n8 3 6\n11", "line 4: the rows have 1, 4, 2, 3, 1 cells"),

@@ -207,7 +207,7 @@ def test_read(source, grids):
         ("4 2\n1 1 16\n5 1 10", "line 3: row 5, column 1 is outside"),
         ("816\n357\n492\n\n276\n91\n438", "line 5: these lines may be rows of digits"),
         ('<instance format="XCSP3" type="CSP"></instance>', "XCSP3 constraint model"),
-        (page(A).replace("5", "2<sup>2</sup>"), "table 1, row 2: '2 ^2'"),
+        (page(A).replace("5", "2<sup>n</sup>"), "table 1, row 2: '2 ^n'"),
         (page(A).replace("5", "5<br>5"), "table 1, row 2: '5 5'"),
         (page(A).replace("<td>7</td>", ""), "table 1, row 2: it has 2 cells"),
         (page(A).replace("<td>5</td><td>7", "<td colspan=2>5"), "row 2: column 3 is merged"),

@@ -225,7 +225,7 @@ def test_many_squares_in_one_text(text):
         ("# 1 6\n3 5 7\n4 9 2", "line 1: '#'"),
         ("#DIV/0!,1,6\n3,5,7\n4,9,2", "line 1: '#DIV/0!'"),
         ("8 1 6\n3 5 7\n4 9 2\n\n2 7 a\n9 5 b\n4 3 c", "line 5: 'a'"),
-        ("4² 1\n2 3", "'4²'"),
+        ("4²2 1\n2 3", "'4²2'"),
         ("1_0 1\n2 3", "'1_0'"),
         ("٣ 1\n2 3", "'٣'"),
         ("1/0 1\n2 3", "'1/0'"),
@@ -272,7 +272,7 @@ def test_what_is_ambiguous_or_wrong_is_refused_with_its_cause(text, message):
     assert message in str(refusal.value)
 
 
-@pytest.mark.parametrize("junk", ["oops", "4²", "7a"])
+@pytest.mark.parametrize("junk", ["oops", "4₂", "7a"])
 def test_junk_in_place_of_a_cell_is_never_passed_over(junk):
     for text in LO_SHU_TEXTS:
         for digit in "879":

@@ -9,6 +9,7 @@ from frenicle.api.grids import GridLike, as_grid, each_grid, filled, stacked
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.api.square import Square
+from frenicle.api.stated import asked
 from frenicle.formats.write import notebook
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.checking.faults import Violation, mending_swap, violations
@@ -96,7 +97,7 @@ def check(
     """Check a filled square by plain arithmetic. The options are those of `frenicle.problem`.
 
     It is held to a `family`, by default magic, or to a whole `problem` or its file. For a family
-    any distinct numbers will do, unless `values` says which.
+    any distinct numbers will do, unless `values` says which. A sum that a text states is used.
 
     >>> import frenicle
     >>> frenicle.check("8 1 6; 3 5 7; 4 9 2").properties
@@ -105,8 +106,11 @@ def check(
     the main diagonal adds up to 6, not 15
     """
     setting = Setting.of(None if family == "magic" else family, problem, options)
-    given = filled(setting.grid(square))
-    return checked(lenient_problem(setting, given), given.numbers)
+    question = asked(setting, square)
+    for note in question.notes:
+        log.info("%s", note)
+    given = filled(question.grids[0])
+    return checked(lenient_problem(question.setting, given), given.numbers)
 
 
 def checked(problem: Problem, grid: Array) -> Check:
@@ -136,12 +140,12 @@ def checked(problem: Problem, grid: Array) -> Check:
 
 def _headline(problem: Problem, valid: bool, total: Number | None) -> str:
     noun, spelt = problem.sum_noun, "" if total is None else problem.look.notation.spelt(total)
+    verdict = claim(problem) if valid else f"not {claim(problem)}"
+    if total is None:
+        return verdict
     if valid:
-        return claim(problem) + f", with {noun} {spelt}" * bool(spelt)
-    return (
-        f"not {claim(problem)}"
-        + f": the {noun}s agree ({spelt}), but the values are wrong" * bool(spelt)
-    )
+        return f"{verdict}, with {noun} {spelt}"
+    return f"{verdict}: the {noun}s agree ({spelt}), but the values are wrong"
 
 
 def _least(grid: Grid, total: Number | None) -> Square:

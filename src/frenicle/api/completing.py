@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal, Unpack
 
@@ -17,15 +18,16 @@ from frenicle.api.square import Square, grid_of, solution
 from frenicle.api.steps import Step, refuse_long_steps, worked
 from frenicle.formats.write import notebook
 from frenicle.models.checking.arithmetic import solves
-from frenicle.models.errors import LimitError, as_flag, unknown
+from frenicle.models.errors import InputError, LimitError, as_flag, unknown
 from frenicle.models.numbers import Array, Number, as_seed
 from frenicle.models.problem import Problem
+from frenicle.models.values import Domain
 from frenicle.solver.completion.alternatives import is_only, loosened
 from frenicle.solver.completion.conflicts import Conflict, shrink
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.smallest import smallest
 from frenicle.solver.completion.solving import solve
-from frenicle.solver.completion.task import Options
+from frenicle.solver.completion.task import SMALL, Options
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
@@ -35,6 +37,8 @@ log = logging.getLogger("frenicle")
 SHRINKING = 15.0
 """Seconds spent on making a conflict minimal, where no time limit is given."""
 MAX_NAMED = 40
+MAX_OTHERWISE_BLANKS = 100
+"""With more blanks, an impossible grid is not tried in other numbers."""
 
 Cells = tuple[tuple[int, int], ...]
 
@@ -65,6 +69,10 @@ class Completion:
     """The value of each letter in the grid; None if the cells do not fix it."""
     steps: tuple[Step, ...] = ()
     """If they were asked for, the way to the completion."""
+    otherwise: Square | None = None
+    """If 1..cells was assumed and is impossible, a completion in other numbers."""
+    _assumed: str | None = field(default=None, repr=False, compare=False)
+    """The values that were assumed, such as "1 to 9", if it is impossible in them."""
 
     @property
     def grid(self) -> list[list[Number]] | None:
@@ -79,9 +87,20 @@ class Completion:
         marks = dict.fromkeys(_cells(clues.given, self.problem), notebook.CLUE)
         marks |= dict.fromkeys(self.conflict, notebook.FAULT)
         shown = notebook.figure(clues if self.square is None else grid_of(self.square), "", marks)
-        verdict = summary(self) if self.square else [f"{self.status.capitalize()}: {self.reason}."]
-        steps = notebook.numbered(step.text for step in self.steps)
-        return shown + notebook.paragraphs([*verdict, *self.notes]) + steps
+        verdict = summary(self) if self.square else [headline(self)]
+        shown += notebook.paragraphs([*verdict, *self.notes])
+        if self.otherwise is not None:
+            shown += self.otherwise._repr_html_()
+        return shown + notebook.numbered(step.text for step in self.steps)
+
+
+def headline(result: Completion) -> str:
+    """The first thing that is said where there is no completion to show."""
+    if result._assumed:
+        return (
+            f"Impossible with the numbers {result._assumed}, which were assumed: {result.reason}."
+        )
+    return f"{result.status.capitalize()}: {result.reason}."
 
 
 def summary(result: Completion, least: bool = False) -> list[str]:
@@ -93,11 +112,12 @@ def summary(result: Completion, least: bool = False) -> list[str]:
         f"{name} is not fixed" if value is None else f"{name} = {spelt(value)}"
         for name, value in result.unknowns.items()
     ]
-    lines = [", ".join(letters)] * bool(letters)
+    lines = [", ".join(letters)] if letters else []
     if not result.free:
         others = {True: "This is the only completion", False: "There are other completions"}
-        known = "" if result.unique is None else f"{others[result.unique]}{' with it' * least}."
-        return [(total + known).strip()] * bool(total or known) + lines
+        ending = " with it." if least else "."
+        known = "" if result.unique is None else others[result.unique] + ending
+        return [(total + known).strip(), *lines] if total or known else lines
     free = "1 cell is" if result.free == 1 else f"{result.free} cells are"
     forced = (
         f"Forced (row,column): {named(result.forced)}" if result.forced else "No blank is forced."
@@ -107,7 +127,7 @@ def summary(result: Completion, least: bool = False) -> list[str]:
 
 def named(cells: Cells) -> str:
     shown = " ".join(f"({row},{column})" for row, column in cells[:MAX_NAMED])
-    return shown + f" and {len(cells) - MAX_NAMED:,} more" * (len(cells) > MAX_NAMED)
+    return f"{shown} and {len(cells) - MAX_NAMED:,} more" if len(cells) > MAX_NAMED else shown
 
 
 def complete(
@@ -128,7 +148,7 @@ def complete(
     The grid belongs to a `family`, by default magic, or to a whole `problem` or its file. The other
     options that shape it are those of `frenicle.problem`. If no values are given and the clues or
     the sum cannot belong to 1..cells, any integers or fractions are allowed, and `notes` says so.
-    A cell may hold a letter, or an expression such as `"3n+1"`.
+    A cell may hold a letter, or an expression such as `"3n+1"`. A sum that a text states is used.
 
     `smallest_sum` finds the least sum that can be had, and `steps` the way that a person would go.
     The answer is the same every time, and each `seed` gives one of its own.
@@ -159,11 +179,29 @@ def completed(posed: Posed, search: Options, least: bool, steps: bool, stop: Sto
     if posed.letters and posed.letters.ties():  # they are clues too, and cannot be left out
         reason = worded(found, problem) or "no values of the letters fit the rules and the clues"
         return Completion(status="impossible", problem=problem, reason=reason, notes=notes)
-    if looser := loosened(problem, not posed.own_values, stop):
+    other = _in_other_numbers(problem, stop) if posed.assumed else None
+    if looser := other[0] if other else loosened(problem, False, stop):
         notes += (_advice(problem, looser),)
     budget = Stop(SHRINKING, stop) if stop.remaining == math.inf else stop
     conflict = shrink(problem, found, Options(workers=search.workers), budget)
-    return _impossible(problem, found, conflict, notes)
+    result = _impossible(problem, found, conflict, notes)
+    return replace(result, otherwise=other[1] if other else None, _assumed=posed.assumed)
+
+
+def _in_other_numbers(problem: Problem, stop: Stop) -> tuple[Problem, Square] | None:
+    """A completion in integers or else in fractions, and its problem, if one is quick to find."""
+    blanks = (~problem.clues.given).sum()
+    if problem.cells > SMALL and (blanks > MAX_OTHERWISE_BLANKS or not problem.algebraic):
+        return None
+    for values in (Domain.INTEGERS, Domain.RATIONALS):
+        other = replace(problem, values=values)
+        with suppress(LimitError, InputError):
+            found = solve(other, stop, Options(patience=0.01, tidy=problem.cells <= SMALL))
+            if isinstance(found, Solved) and solves(other, found.grid):
+                return other, solution(other, found.grid)
+        if not problem.algebraic:
+            break
+    return None
 
 
 def completions(
@@ -211,6 +249,8 @@ def _solved(posed: Posed, found: Solved, keep_sum: bool, steps: bool, stop: Stop
     problem, notes = posed.problem, posed.notes
     if not solves(problem, found.grid):
         raise RuntimeError(f"a completion of {problem} failed its check")
+    if posed.letters and posed.assumed:
+        notes += (f"Assumed the numbers {posed.assumed}, since no values were given.",)
     square = solution(problem, found.grid)
     rivals = replace(problem, sum=square.sum) if keep_sum else problem
     unique = False if found.free else is_only(rivals, found.grid, stop)
@@ -230,7 +270,7 @@ def _solved(posed: Posed, found: Solved, keep_sum: bool, steps: bool, stop: Stop
 def _impossible(
     posed: Problem, first: Impossible, conflict: Conflict, notes: tuple[str, ...]
 ) -> Completion:
-    """The reason is that of the marked clues. Another that was met on the way becomes a note."""
+    """Give the reason why the marked clues conflict. One that was met before becomes a note."""
     cells = _cells(conflict.clues, posed)
     if (reason := worded(conflict.proof, posed)) is None:
         reason = f"there is no such grid, even with no clues ({posed.without_clues()})"

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from frenicle.api.square import Square, grid_of
-from frenicle.formats.read import Expected, letters, parse_grid, parse_grids, read_grid, read_grids
+from frenicle.formats.read import Expected, Source, letters
 from frenicle.formats.read.cells import cell, is_word
 from frenicle.formats.read.figures import Sought, figures_in, from_lists
 from frenicle.formats.read.table import Table
@@ -23,11 +23,18 @@ GridLike: TypeAlias = Any
 """Nested lists, an array, a square, text, or a `pathlib.Path` to read."""
 
 
+def as_source(given: "GridLike | Source") -> Source | None:
+    """The text or the file that a caller has given, or None if it is neither."""
+    if isinstance(given, str):
+        return Source.of_text(_as_text(given))
+    if isinstance(given, PathLike):
+        return Source.of_file(given)
+    return given if isinstance(given, Source) else None
+
+
 def as_grid(grid: GridLike, expected: Expected = None, lettered: bool = False) -> Grid:
-    if isinstance(grid, str):
-        return parse_grid(_as_text(grid), expected, lettered)
-    if isinstance(grid, PathLike):
-        return read_grid(grid, expected, lettered)
+    if source := as_source(grid):
+        return source.grid(expected, lettered)
     if isinstance(grid, Square | Grid):
         return grid_of(grid) if isinstance(grid, Square) else grid
     if isinstance(expected, Sought):
@@ -60,10 +67,8 @@ def filled(grid: Grid, name: str = "the square") -> Grid:
 
 def each_grid(grids: GridLike | Iterable[GridLike], expected: Expected = None) -> Iterator[Grid]:
     """The grids in something that is either one grid or several, taken as they are needed."""
-    if isinstance(grids, str):
-        return iter(parse_grids(_as_text(grids), expected))
-    if isinstance(grids, PathLike):
-        return iter(read_grids(grids, expected))
+    if source := as_source(grids):
+        return iter(source.grids(expected))
     single = isinstance(grids, Square) or getattr(grids, "ndim", 3) != 3
     if single or not isinstance(grids, Iterable):
         return iter([as_grid(grids, expected)])

@@ -7,12 +7,13 @@ import numpy as np
 from frenicle.api.grids import GridLike, blanked
 from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.api.setting import ProblemLike, Setting
+from frenicle.api.stated import Asked, asked
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import item
 from frenicle.models.problem import Problem, copies
 from frenicle.models.unknowns import Lettered
-from frenicle.models.values import Domain
+from frenicle.models.values import Domain, Pool
 from frenicle.solver.completion.alternatives import misses_sum, misses_ties, with_endless_values
 from frenicle.solver.presolve.space import MAX_BLANKS
 from frenicle.solver.runtime.stop import Stop
@@ -26,6 +27,14 @@ class Posed:
     """Whether the values were the asker's choice."""
     letters: Lettered | None = None
 
+    @property
+    def assumed(self) -> str | None:
+        """The range of values, such as "1 to 9", if it is only the default."""
+        values = self.problem.values
+        if self.own_values or not isinstance(values, Pool):
+            return None
+        return f"{values.items[0]} to {values.items[-1]}"
+
 
 def pose(
     grid: "GridLike | Problem",
@@ -38,15 +47,16 @@ def pose(
         if family is not None or problem is not None or options:
             raise InputError("a problem already has its family and options: give none with it")
         return Posed(grid)
-    setting = Setting.of(family, problem, options)
-    return posed_in(setting, setting.grid(grid, lettered=True), stop)
+    return posed_from(asked(Setting.of(family, problem, options), grid, lettered=True), stop)
 
 
-def posed_in(setting: Setting, read: Grid, stop: Stop) -> Posed:
+def posed_from(question: Asked, stop: Stop) -> Posed:
+    """The problem of a grid that was read, in other values if the default ones cannot be meant."""
+    setting, read = question.setting, question.grids[0]
     bare, letters = setting.problem_for(read), read if isinstance(read, Lettered) else None
     ties = letters.ties() if letters else []
     bare = replace(bare, constraints=(*bare.constraints, *ties))
-    clues, notes = blanked(read, bare), []
+    clues, notes = blanked(read, bare), list(question.notes)
     marks = read.numbers[read.given & ~clues.given].tolist()
     if marks == [0]:
         notes.append("0 was read as a blank, since it is not among the values.")

@@ -53,9 +53,27 @@ def _sentence(reason: proofs.Reason, problem: Problem) -> str:
             clue = problem.clues.numbers.flat[cell]
             return f"{causes} force {place(cell)} to be {spelt(value)}, not {spelt(clue)}"
         case proofs.NotWhole():
-            return "the rules cannot be met in whole numbers"
+            return _uneven_share(problem) or "the rules cannot be met in whole numbers"
         case _:
             assert_never(reason)
+
+
+def _uneven_share(problem: Problem) -> str | None:
+    """Say so if whole values have a total that cannot be shared evenly among some lines."""
+    values = problem.values
+    if not (problem.uses_all_values and isinstance(values, Pool)):
+        return None
+    if not isinstance(values.items, range) and any(value % 1 for value in values.items):
+        return None
+    for rule, groups in problem.covering:
+        share = rule.target(problem.sums_from_values)
+        if rule.power == 1 and share is not None and share % 1:
+            first, total = rule.label(rule.groups.cells(0)), simplest(share * groups)
+            return (
+                f"the values add up to {total}, so {first} would have to add up to "
+                f"{total} ÷ {groups} = {share}"
+            )
+    return None
 
 
 def _out_of_reach(reason: proofs.OutOfReach, spelt: Callable[[Number], str]) -> str:

@@ -51,7 +51,7 @@ class Setting:
         return each_grid(source, self.expected())
 
     def problem_for(self, grid: Grid, values: Values | None = None) -> Problem:
-        """In the grid's notation. `values` stand where none are stated."""
+        """The problem of this grid, in its notation. `values` stand where none are stated."""
         made = self.problem or self._made(grid, values)
         if grid.figure != made.figure:
             raise InputError(f"this is a {grid.figure.noun}, not a {made.figure.noun}")

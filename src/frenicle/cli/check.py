@@ -1,5 +1,6 @@
 """frenicle check"""
 
+import logging
 from collections import Counter
 from typing import Any
 
@@ -9,9 +10,9 @@ from frenicle.api.checking import Check, checked, claim, lenient_problem
 from frenicle.api.grids import filled, stacked
 from frenicle.api.setting import Setting
 from frenicle.api.square import grid_of
+from frenicle.api.stated import asked
 from frenicle.cli import exits, options, output, problems
 from frenicle.formats.kinds import PICTURES, REPORTS, check_drawing
-from frenicle.formats.read import read_grids
 from frenicle.models.checking.arithmetic import MAX_LISTED
 from frenicle.models.checking.faults import Violation, violations
 from frenicle.models.errors import InputError
@@ -19,6 +20,8 @@ from frenicle.models.grid import Grid
 from frenicle.models.numbers import item
 from frenicle.symmetry.dudeney import PATTERNS
 from frenicle.symmetry.survey import Survey
+
+log = logging.getLogger("frenicle")
 
 SHOWN = 12
 """The most lines of one kind in the text. JSON has more."""
@@ -45,7 +48,7 @@ def command(file: str, draw: str | None, out: output.Output, **rest: Any) -> int
     """Say what the square in FILE is, and what is wrong with it ("-" is standard input).
 
     Many squares are also grouped into classes, which finds duplicates. The exit code is 1 if any
-    square is not of the family.
+    square is not of the family. FILE may be the square itself, in quotes.
 
     \b
     Examples:
@@ -54,8 +57,10 @@ def command(file: str, draw: str | None, out: output.Output, **rest: Any) -> int
       frenicle check square.csv --output broken-lines.png
     """
     check_drawing(draw, out.format)
-    setting = problems.setting(rest)
-    grids = read_grids(file, setting.expected(rest["shape"]))
+    question = asked(problems.setting(rest), problems.source(file), rest["shape"], many=True)
+    setting, grids = question.setting, question.grids
+    for note in question.notes:
+        log.info("%s", note)
     if len(grids) == 1:
         found = checked(lenient_problem(setting, filled(grids[0])), grids[0].numbers)
         valid = _one(found, draw, out)
@@ -73,7 +78,8 @@ def violation_data(fault: Violation) -> dict[str, object]:
 def violation_lines(faults: tuple[Violation, ...], most: int = SHOWN) -> list[str]:
     """The first broken rules, and everything about the values."""
     sums = [str(fault) for fault in faults if fault.kind in ("sum", "rule")]
-    more = f"and {'at least ' * (len(sums) == MAX_LISTED)}{len(sums) - most} more sums are off"
+    opening = "and at least" if len(sums) == MAX_LISTED else "and"
+    more = f"{opening} {len(sums) - most} more sums are off"
     shown = sums if len(sums) <= most + 1 else [*sums[:most], more]
     return shown + [str(fault) for fault in faults if fault.kind not in ("sum", "rule")]
 
@@ -168,27 +174,30 @@ def _many(grids: list[Grid], setting: Setting, out: output.Output) -> bool:
 
 def _members(found: dict[str, Any], most: int) -> str:
     numbers = found["squares"]
-    more = f" and {len(numbers) - most:,} more" * (len(numbers) > most)
-    return f"square{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:most]))}{more}"
+    more = f" and {len(numbers) - most:,} more" if len(numbers) > most else ""
+    noun = "squares" if len(numbers) > 1 else "square"
+    return f"{noun} {', '.join(map(str, numbers[:most]))}{more}"
 
 
 def _summary(
     data: dict[str, Any], failures: dict[int, tuple[Violation, ...]], kind: str
 ) -> list[str]:
     def listed(lines: list[str], count: int) -> list[str]:
-        return [f"  {line}" for line in lines] + [f"  and {count - SHOWN:,} more"] * (count > SHOWN)
+        more = [f"and {count - SHOWN:,} more"] if count > SHOWN else []
+        return [f"  {line}" for line in lines + more]
 
     bad, distinct = len(data["invalid"]), data["distinct"]
     verdict = (
         f"{bad:,} not {kind}" if bad else f"{'each' if kind.startswith('a ') else 'all'} {kind}"
     )
-    lines = [f"{data['squares']:,} squares in {distinct:,} class{'es' * (distinct > 1)}, {verdict}"]
+    noun = "classes" if distinct > 1 else "class"
+    lines = [f"{data['squares']:,} squares in {distinct:,} {noun}, {verdict}"]
     lines += listed(
         [f"square {n}: {'; '.join(violation_lines(faults, 2))}" for n, faults in failures.items()],
         bad,
     )
     twins = [found for found in data["classes"] if len(found["squares"]) > 1]
-    lines.append(f"duplicates under rotation and reflection:{' none' * (not twins)}")
+    lines.append("duplicates under rotation and reflection:" + ("" if twins else " none"))
     lines += listed([_members(found, SHOWN) for found in twins[:SHOWN]], len(twins))
     for label, key in [("properties", "properties"), ("classes by Dudeney group", "dudeney")]:
         if data[key]:

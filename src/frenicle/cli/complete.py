@@ -7,12 +7,19 @@ from typing import Any
 import click
 import numpy as np
 
-from frenicle.api.completing import Completion, completed, named, search_options, summary
-from frenicle.api.posing import Posed, posed_in
+from frenicle.api.completing import (
+    Completion,
+    completed,
+    headline,
+    named,
+    search_options,
+    summary,
+)
+from frenicle.api.posing import Posed, posed_from
 from frenicle.api.square import grid_of
+from frenicle.api.stated import Asked, asked
 from frenicle.api.steps import numbered
 from frenicle.cli import exits, options, output, problems
-from frenicle.formats.read import read_grid
 from frenicle.formats.read.figures import AnySize
 from frenicle.formats.write.columns import aligned
 from frenicle.formats.write.figures import as_text
@@ -50,13 +57,13 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
     """Fill the blanks of the grid in FILE ("-" is standard input), or say why that cannot be done.
 
     A blank is . _ ? or an empty field, and a cell may hold a letter or an expression such as 3n+1.
-    With --problem, FILE may be left out.
+    FILE may be the grid itself, in quotes. With --problem, it may be left out.
 
     \b
     Examples:
       frenicle complete grid.txt --steps
       frenicle complete --problem examples/sujiko.toml
-      echo "8 . .; . . .; . . ." | frenicle complete - --all
+      frenicle complete "8 . .; . . .; . . ." --all
       echo ". . .; . . .; . . ." | frenicle complete - --values primes --smallest-sum
     """
     names = "limit", "seed", "smallest_sum", "steps", "time_limit"
@@ -90,13 +97,14 @@ def _posed(file: str | None, given: dict[str, Any], stop: Stop) -> Posed:
     setting = problems.setting(given)
     expected = setting.expected(given["shape"])
     if file is not None:
-        return posed_in(setting, read_grid(file, expected, lettered=True), stop)
+        question = asked(setting, problems.source(file), given["shape"], lettered=True)
+        return posed_from(question, stop)
     if setting.problem is not None:
         return Posed(setting.problem)
     if expected is None or isinstance(expected, AnySize):
         raise InputError("give a FILE to complete, or --problem, or --size for an empty grid")
     empty = Grid.blank(expected.shape, Look(expected)) if isinstance(expected, Drawing) else None
-    return posed_in(setting, empty or Grid.blank(as_shape(given["shape"])), stop)
+    return posed_from(Asked(setting, [empty or Grid.blank(as_shape(given["shape"]))]), stop)
 
 
 def _show(result: Completion, least: bool, steps: bool, out: output.Output) -> int:
@@ -105,6 +113,7 @@ def _show(result: Completion, least: bool, steps: bool, out: output.Output) -> i
     for name in ("sum", "conflict", "minimal", "reason", "unique", "free", "forced", "notes"):
         data[name] = getattr(result, name)
     data["unknowns"] = dict(result.unknowns)
+    data["otherwise"] = None if result.otherwise is None else grid_of(result.otherwise)
     if steps:
         data["steps"] = list(map(vars, result.steps))
     clues = result.problem.clues
@@ -115,7 +124,7 @@ def _show(result: Completion, least: bool, steps: bool, out: output.Output) -> i
                 log.info("%s", note)
         remarks = "".join(f"\n# {line}" for line in [*said, *result.notes, *way])
         text = output.grid_text(grid) + remarks if out.format == "text" else None
-        below = [*said[-1:] * bool(result.unknowns), *way]
+        below = [*said[-1:], *way] if result.unknowns else way
         out.grid(
             grid, data=data, text=text, title=" ".join(said[:1]), clues=clues.given, notes=below
         )
@@ -127,10 +136,20 @@ def _show(result: Completion, least: bool, steps: bool, out: output.Output) -> i
     marked = np.zeros(clues.shape, dtype=bool)
     for place in result.conflict:
         marked.flat[result.problem.figure.cell(*place) or 0] = True
-    title = f"Impossible: {result.reason}."
-    text = "\n".join([title, *_conflict(result), *result.notes])
+    title = headline(result)
+    text = "\n".join([title, *_conflict(result), *result.notes, *_otherwise(result)])
     out.grid(clues, data=data, text=text, title=title, clues=clues.given, conflicts=marked)
     return exits.IMPOSSIBLE
+
+
+def _otherwise(result: Completion) -> list[str]:
+    if result.otherwise is None:
+        return []
+    lines, problem = [output.grid_text(grid_of(result.otherwise))], result.problem
+    if result.otherwise.sum is not None:
+        total = problem.look.notation.spelt(result.otherwise.sum)
+        lines.append(f"Its {problem.sum_noun} is {total}.")
+    return ["In other numbers:", *lines]
 
 
 def _conflict(result: Completion) -> list[str]:
@@ -189,9 +208,7 @@ def _count(problem: Problem, how: dict[str, Any], out: output.Output) -> int:
             text="Stopped at the time limit, with no count.", data=Shown(out).data(counted)
         )
         return exits.STOPPED
-    text = (
-        f"{counted.raw:,} completion{'s' * (counted.raw != 1)}, "
-        f"{counted.distinct:,} distinct under rotation and reflection"
-    )
+    noun = "completion" if counted.raw == 1 else "completions"
+    text = f"{counted.raw:,} {noun}, {counted.distinct:,} distinct under rotation and reflection"
     out.report(text=text, data=Shown(out).data(counted))
     return exits.ANSWERED

@@ -1,5 +1,7 @@
 """The problem that a command's FAMILY, SIZE and options describe, or its problem file."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,8 +10,9 @@ import click
 
 from frenicle.api.problems import problem, read_problem, with_clues
 from frenicle.api.setting import Setting
+from frenicle.api.stated import warn_of_unused_sum
 from frenicle.cli import options
-from frenicle.formats.read import read_grid
+from frenicle.formats.read import Source
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Size
@@ -45,7 +48,19 @@ def described(
         made = problem(family, size, **shaping)
     if clues is None:
         return made
-    return with_clues(made, read_grid(clues, made.look.drawing or shape))
+    text = source(clues)
+    made = with_clues(made, text.grid(made.look.drawing or shape))
+    warn_of_unused_sum(text, made)
+    return made
+
+
+def source(argument: str) -> Source:
+    """The file that an argument names. If there is none, the argument may be the grid itself."""
+    has_rows = re.search(r"[\d._?\]}] *[;\n]|\[\[|\{\{", argument)
+    wordless = not re.search(r"[^\W\d_]{2}", argument) and len(re.split(r"[ ,/]+", argument)) > 2
+    if (has_rows or wordless) and not os.path.lexists(argument):
+        return Source.of_text(argument)
+    return Source.of_file(argument)
 
 
 @contextmanager
@@ -59,7 +74,7 @@ def charged_to(how: dict[str, Any]) -> Iterator[None]:
 
 
 def setting(given: dict[str, Any]) -> Setting:
-    """For a command that reads a grid. It takes its options out of those `given`."""
+    """Make the setting of a command that reads a grid, taking its options out of those `given`."""
     shaping = _stated({name: given.pop(name) for name in _SHAPING})
     family, file = given.pop("family"), given.pop("problem_file")
     if family is not None and file is not None:

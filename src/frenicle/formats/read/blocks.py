@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from math import isqrt
 
 from frenicle.formats.read import labels, shapes
-from frenicle.formats.read.cells import LEFT_OUT, complaint, is_date, is_word
+from frenicle.formats.read.cells import LEFT_OUT, SHEET_ERROR, complaint, is_date, is_word
+from frenicle.formats.read.statements import states_sum
 from frenicle.formats.read.table import Remarks, Row, Table, shape_in
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Shape
@@ -22,6 +23,7 @@ def parted(tables: Iterable[Table], size: Shape | None, remarks: Remarks) -> Ite
             continue
         rows = table.rows
         if not all(row.integers or not row.cells for row in rows):
+            _refuse_sheet_errors(rows)
             rows = list(labels.without_row_names(_without_thousands(rows), remarks))
         block = Table([], note=table.note)
         for at, row in enumerate([*rows, Row([], 0)]):
@@ -41,8 +43,19 @@ def parted(tables: Iterable[Table], size: Shape | None, remarks: Remarks) -> Ite
             yield block
 
 
+def _refuse_sheet_errors(rows: list[Row]) -> None:
+    """Refuse a spreadsheet's error, which always stands for a cell and never for a title."""
+    for row in rows:
+        for word in filter(is_word, row.cells) if row.worded else ():
+            if word.startswith(("#", "Err:")) and re.fullmatch(SHEET_ERROR, word):
+                raise row.fault(complaint(word))
+
+
 def _without_thousands(rows: list[Row]) -> list[Row]:
-    """Beside 1,200,000 there is no doubt about 950,000, nor beside 1.200.000 about 950.000."""
+    """Drop thousands separators, where one number shows that this is what they are.
+
+    Beside 1,200,000 there is no doubt about 950,000, nor beside 1.200.000 about 950.000.
+    """
     joined = {row: "\n".join(row.texts) for row in rows if not row.integers}
     marked = (row for row, text in joined.items() if "," in text or "." in text)
     bare = [row for row in marked if not re.search(r"[^\W\d_]{2}", joined[row])]
@@ -98,6 +111,18 @@ def fault_in(caption: Row) -> InputError:
     return caption.fault(complaint(next(telling, words[0])))
 
 
+def check_lost_row(captions: list[Row], block: Table) -> None:
+    """Refuse a caption that has a number, where it makes rows with empty fields up to a square."""
+    rows, width = block.shape
+    if rows + 1 != width or width < 3 or not any("" in row.cells for row in block.rows):
+        return
+    for row in captions:
+        touching = row.line in (block.rows[0].line - 1, block.rows[-1].line + 1)
+        numbered = any(not isinstance(found, str | None) for found in row.cells)
+        if touching and numbered and len(row.cells) == width and not states_sum(row.text):
+            raise InputError(f"{fault_in(row)}. If that is a title, start it with #")
+
+
 def check_captions(block: Table, width: int, shape: Shape | None, remarks: Remarks) -> None:
     """Refuse any caption that could be a damaged row of a grid of this shape beside it."""
     for row in sorted(block.captions, key=lambda row: sum(map(is_word, row.cells))):
@@ -125,5 +150,6 @@ def check_captions(block: Table, width: int, shape: Shape | None, remarks: Remar
         mostly = cells > len(words) or (cells == len(words) and not is_word(filled[0]))
         mostly &= not titled or (shape[0] != shape[1] and block.stated != shape)
         completes = short and (as_wide or (shape[0] + 1 == shape[1] and cells == len(words)))
-        if completes or (mostly and (as_wide or shape[0] != shape[1])):
+        damaged = completes or (mostly and (as_wide or shape[0] != shape[1]))
+        if damaged and not states_sum(text):
             raise InputError(f"{fault_in(row)}. If that is a title, start it with #")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
+from math import prod
 from typing import Any
 
 from frenicle.formats.read.cells import VERDICT, are_cells, complaint
@@ -12,13 +13,13 @@ from frenicle.models.errors import InputError, quoted
 
 _CALL = (
     r"(?:(?:np|numpy|pd|pandas|sp|sympy|torch)\.)?"
-    r"(?:(?:as)?array|[mM]atrix|tensor|DataFrame|MatrixForm|TableForm|Grid|rbind|c|list|u?int\d\d?"
+    r"(?:(?:as)?array|[mM]atrix|tensor|DataFrame|MatrixForm|TableForm|Grid|rbind|c|list|array[123]d|u?int\d\d?"
     r"|\w*[mM]agic\w*+(?=\(\[))"
 )
 OPENING = re.compile(
     r"\s*+(?!\[\d++ rows|\(\d++(?:\)|[x× ]++\d++\) *+$))"
-    rf"""(?:{_CALL}\s?)?(?:data ?= ?)?[\[({{]\s*+(?:$|[-+.,\d\[({{"'_?#%|¼-¾⅐-⅞]"""
-    r"|[\w.]+\s?[\[(]|data\b|(?i:x|nan?|none|null|nil|missing)\b)"
+    rf"""(?:{_CALL}\s?)?(?:data ?= ?)?[\[({{]\s*+(?:$|[-+.,\d\[({{"'_?#%|£$€¼-¾⅐-⅞]"""
+    r"|(?<=\dd\()\w|[\w.]+\s?[\[(]|data\b|(?i:x|nan?|none|null|nil|missing)\b)"
 )
 """The start of a line on which a matrix begins."""
 
@@ -34,7 +35,9 @@ _TOKEN = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _AFTER = re.compile(
-    rf"(?m)(?:{VERDICT})|\.?[ \t,;]*+(?://\s?\w++|[#%][^\n]*+)?[ \t]*+(?=$|[\[({{])"
+    rf"(?m)(?:{VERDICT})|,? ++and ++(?=[\[({{])"
+    r"|[,.]? ++(?i:is|has|with|which|where|whose|each|every|all)\b[^\[{\n]*+$"
+    rf"|\.?[ \t,;$]*+(?://\s?\w++|[#%][^\n]*+)?[ \t]*+(?=$|[\[({{])"
 )
 _RESHAPE = re.compile(r"\.reshape\(\(?(\d{1,5}), ?(\d{1,5})\)?\)")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
@@ -80,7 +83,7 @@ def matrix(text: str, start: int, line: int) -> tuple[Iterator[Row | Table], int
             if word != _CLOSERS.get(inside.opener[-1:]):
                 raise fault(token.start(), f"{quoted(word)} closes no bracket")
             open_.pop()
-            open_[-1].append(_by_columns(inside, line) if _is_r_matrix(inside) else inside)
+            open_[-1].append(_called(inside, line))
         elif kind == "mark":
             word = ";" if word in "/|" else word
             if word == "," and inside.last in (",", ";", inside.opener):
@@ -90,7 +93,8 @@ def matrix(text: str, start: int, line: int) -> tuple[Iterator[Row | Table], int
         else:
             fraction = token["top"] and f"{token['top']}/{token['bottom']}"
             inside.append(fraction or token["inner"] or word.removeprefix("np."))
-            if not are_cells(inside[-1:]) and not ("=" in word and inside.opener == "matrix("):
+            argument = _is_minizinc(inside) or ("=" in word and inside.opener == "matrix(")
+            if not argument and not are_cells(inside[-1:]):
                 raise fault(token.start(), complaint(word.strip()))
         if kind != "open" and word != "\n":
             open_[-1].last = word if kind == "mark" else "item"
@@ -114,6 +118,34 @@ def _reshaped(items: list[Any], rows: int, columns: int, line: int) -> list[Any]
     if len(items) != rows * columns:
         raise InputError(f"line {line}: {len(items)} values do not fill {rows}×{columns} cells")
     return [items[r * columns : (r + 1) * columns] for r in range(rows)]
+
+
+def _called(items: _List, line: int) -> list[Any]:
+    """What a pair of brackets stands for, once any call that arranges its values is made."""
+    if _is_r_matrix(items):
+        return _by_columns(items, line)
+    return _by_index_sets(items, line) if _is_minizinc(items) else items
+
+
+def _is_minizinc(items: _List) -> bool:
+    return items.opener.startswith(("array1d", "array2d", "array3d"))
+
+
+def _by_index_sets(call: _List, line: int) -> list[Any]:
+    """The rows of MiniZinc's array2d(1..3, 1..3, [...]). Sets with names are taken to be alike."""
+    if len(call) != int(call.opener[5]) + 1 or not _nested(call[-1]) or not call[-1]:
+        raise InputError(f"line {line}: {call.opener[:7]} needs its index sets and then a list")
+    *sets, values = call
+    ranges = [re.fullmatch(r"(-?\d{1,9})\.\.(-?\d{1,9})", str(each)) for each in sets]
+    sides = [max(0, int(found[2]) - int(found[1]) + 1) for found in ranges if found]
+    if len(sides) < len(sets):
+        if len(set(map(str, sets))) > 1:
+            raise InputError(f"line {line}: write each index set as a range, such as 1..3")
+        sides = [round(len(values) ** (1 / len(sets)))] * len(sets)
+    rows = _reshaped(values, prod(sides[:-1]), sides[-1], line)
+    if len(sides) == 3:
+        return [rows[at : at + sides[1]] for at in range(0, len(rows), sides[1])]
+    return rows if len(sides) == 2 else rows[0]
 
 
 def _is_r_matrix(items: _List) -> bool:
@@ -140,7 +172,10 @@ def _by_columns(call: _List, line: int) -> list[list[str]]:
 
 
 def _pieces(items: list[Any], line: int) -> Iterator[Row | Table]:
-    """One list is a row, unless it has breaks; a list of rows is a grid; and so on outwards."""
+    """Yield the rows and grids in nested lists.
+
+    One list is a row, unless it has breaks. A list of rows is a grid, and so on outwards.
+    """
     while getattr(items, "opener", "[")[0] not in "[{r" and [*map(_nested, items)] == [True]:
         items = items[0]
     depths = set(map(_nested, items))

@@ -22,6 +22,9 @@ VERDICT = (
 )
 """What a list of test cases expects of a square, at the end of its line."""
 
+SHEET_ERROR = r"#(?:[¡¿]?[^\W\d_a-z][^\sa-z,;!?]*+[!?]|N/?[ABDV]\b|#{2,}+(?=[,;\t]|$))|Err:\d{3}"
+"""What a spreadsheet shows in a cell that it cannot work out, such as #DIV/0!, in any language."""
+
 _BLANKS = {*". .. - -- x xx * × · • □ ☐ nan na <na> n/a none null nil missing".split()}  # noqa: SIM905
 _DRESSED = r"""=?(\*\*|["'`$*])(.*)\1|(-?\d+)L|'(-?[\d/]+)"""
 
@@ -89,6 +92,8 @@ def complaint(word: str) -> str:
         )
     if parse_number(word) is not None:
         return f"{quoted(word)} is rounded or too long: write out all its digits"
+    if re.fullmatch(SHEET_ERROR, word):
+        return f"{quoted(word)} is a spreadsheet's error: mend that cell, or empty it for a blank"
     if is_date(word):
         return f"{quoted(word)} is a date, which a spreadsheet may have made of a fraction"
     return f"{quoted(word)} is not a number or a blank (. _ ?)"

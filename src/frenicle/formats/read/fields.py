@@ -79,8 +79,11 @@ def _is_number(text: str) -> bool:
 
 def _loosened(texts: list[str]) -> list[str]:
     """Bars or tabs may part groups of cells, as in 8 1 6 | 15."""
-    if are_cells(texts) or any(re.fullmatch(rf"(?:{GROUPED})?", text.strip()) for text in texts):
+    if are_cells(texts) or any(re.fullmatch(GROUPED, text.strip()) for text in texts):
         return texts
+    lengths = {len(text.split()) for text in texts}
+    if 0 in lengths and (len(lengths) > 2 or max(lengths) < 3):
+        return texts  # an empty field is a blank, unless it only stands between whole rows
     loose = " ".join(texts).split()
     return loose if are_cells(loose) else texts
 

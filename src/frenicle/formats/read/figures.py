@@ -24,7 +24,7 @@ class AnySize:
     step: object = None
 
     def nearest(self, cells: int) -> Drawing:
-        """The least with so many cells or more."""
+        """The smallest figure of the family that has at least so many cells."""
         kind = FIGURES[self.family]
         sizes = range(
             kind.least, bisect_left(range(MAX_FIGURE_CELLS), MAX_FIGURE_CELLS + 1, key=kind.cells)
@@ -37,12 +37,12 @@ Sought = Drawing | AnySize
 
 
 def figures_in(tables: Iterable[Table], sought: Sought, lettered: bool = False) -> list[Grid]:
-    """At least one, and all of one size."""
+    """The figures in the tables: at least one, and all of one size."""
     rows = [row for table in records.unfolded(tables, True) for row in table.rows if row.text]
     rows = [row for row in rows if not _is_caption(row, lettered)]
     if not rows:
         raise InputError("no figure was found")
-    for reading in _readings(rows):
+    for reading in chain(_readings(rows), _unflattened(rows, sought)):
         if drawing := _fitting([len(row.cells) for row in reading], sought):
             height = len(drawing.rows)
             parts = (reading[at : at + height] for at in range(0, len(reading), height))
@@ -51,7 +51,7 @@ def figures_in(tables: Iterable[Table], sought: Sought, lettered: bool = False) 
 
 
 def _is_caption(row: Row, lettered: bool) -> bool:
-    """A title, or strokes that draw the figure. Any other word is a mistake."""
+    """Whether the row is a title, or strokes that draw the figure. Any other word is refused."""
     if not row.worded:
         return False
     filled = [found for found in row.cells if found != ""]
@@ -67,11 +67,31 @@ def _unpadded(row: Row) -> Row:
 
 
 def _readings(rows: list[Row]) -> Iterator[list[Row]]:
-    """An empty field is a blank if that fits, and otherwise sets the figure out."""
+    """Yield the ways to read the rows, likeliest first. An empty field is a blank or padding."""
     yield rows
     yield (bare := list(map(_unpadded, rows)))
     yield list(map(shapes.mixed, bare))
     yield list(map(letters.joined, bare))
+
+
+def _unflattened(rows: list[Row], sought: Sought) -> Iterator[list[Row]]:
+    """Yield the figures' own rows, if each of these rows lists all the cells of one figure."""
+    cells = len(rows[0].cells)
+    try:
+        drawing = sought if isinstance(sought, Drawing) else sought.nearest(cells)
+    except InputError:  # a star too small for its step
+        return
+    if cells > 3 and all(len(row.cells) == drawing.cells for row in rows):
+        yield [row.holding(part) for row in rows for part in drawing.in_rows(row.texts)]
+
+
+def families_fitting(tables: Iterable[Table]) -> list[str]:
+    """The families that have a figure with rows as long as these, if those differ in length."""
+    lengths = [len(row.cells) for table in tables for row in table.rows if not row.worded]
+    lengths = list(filter(None, lengths))
+    if len(set(lengths)) < 2:
+        return []
+    return [family for family in FIGURES if _fitting(lengths, AnySize(family))]
 
 
 def _fitting(lengths: list[int], sought: Sought) -> Drawing | None:
@@ -96,7 +116,7 @@ def _misfit(rows: list[Row], sought: Sought) -> InputError:
 
     def listed(lengths: Iterable[int]) -> str:
         words = list(map(str, lengths))
-        return ", ".join(words[:20] + ["..."] * (len(words) > 20))
+        return ", ".join([*words[:20], "..."] if len(words) > 20 else words)
 
     return first.fault(
         f"the rows have {listed(len(row.cells) for row in rows)} cells, but those of the "
@@ -114,6 +134,6 @@ def _figure(rows: list[Row], drawing: Drawing, lettered: bool) -> Grid:
 
 
 def from_lists(rows: Iterable[Iterable[object]]) -> Table:
-    """A caller's nested lists."""
+    """Make a table of a caller's nested lists."""
     texts = [["." if cell(str(value)) is None else str(value) for value in row] for row in rows]
     return Table([Row(row, number, unit="row") for number, row in enumerate(texts, 1)], "exact")

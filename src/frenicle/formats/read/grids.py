@@ -1,6 +1,5 @@
 """From tables of cell texts to grids, through each of the steps in turn."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -9,7 +8,7 @@ from itertools import chain
 
 import numpy as np
 
-from frenicle.formats.read import blocks, labels, margins, orders, records, shapes
+from frenicle.formats.read import abreast, blocks, labels, margins, orders, records, shapes
 from frenicle.formats.read.cells import complaint, is_word
 from frenicle.formats.read.table import Remarks, Row, Table
 from frenicle.models.errors import InputError
@@ -19,26 +18,28 @@ from frenicle.models.numbers import FLOAT_DIGITS, SAFE, Array, parse_number
 
 MAX_GRIDS = 1_000_000
 
-log = logging.getLogger("frenicle")
 
-
-def grids_in(tables: Iterable[Table], size: Shape | None) -> list[Grid]:
-    """At least one grid. Each choice between readings is logged, once."""
-    remarks: Remarks = {}
+def grids_in(tables: Iterable[Table], size: Shape | None, remarks: Remarks) -> list[Grid]:
+    """The grids in the tables, at least one. Each choice between readings joins the `remarks`."""
     parts = orders.parted(blocks.parted(records.unfolded(tables), size, remarks))
     found: list[Grid] = []
-    typed = stray = column = None
+    typed = stray = column = unfilled = None
     unit = ""
     for block in orders.obeyed(blocks.merged(parts), remarks):
         grids = list(_settled(block, remarks)) if block.rows else []
         if block.captions:
+            if unfilled:
+                blocks.check_lost_row(block.captions, unfilled)
             before = found[-1].shape if found and unit == block.captions[0].unit else None
             blocks.check_captions(block, before[1] if before else 0, before, remarks)
             stray = stray or next((r for r in block.captions if re.search(r"\d", r.text)), None)
         if not grids:
             continue
+        unfilled = None if block.rows[-1].integers or _is_whole(grids[0]) else block
         if block.captions:
             blocks.check_captions(block, block.shape[1], grids[0].shape, remarks)
+            if unfilled:
+                blocks.check_lost_row(block.captions, unfilled)
         (rows, columns), unit = grids[0].shape, block.rows[0].unit
         if columns == 1 < rows and block.kind == "open" and block.stated != (rows, 1):
             column = column or block.rows[0]
@@ -55,12 +56,22 @@ def grids_in(tables: Iterable[Table], size: Shape | None) -> list[Grid]:
         raise column.fault(
             "these lines may be rows of digits or a column: give the shape with --size"
         )
-    for remark, row in remarks.items():
-        log.warning("%s", row.says(remark))
     return found
 
 
+def _is_whole(grid: Grid) -> bool:
+    return min(grid.shape) > 2 and grid.full
+
+
 def _settled(block: Table, remarks: Remarks) -> Iterator[Grid]:
+    """The grids in a block, whether they stand side by side or not."""
+    parts = abreast.parted(block.rows, block.stated, remarks) if block.kind == "open" else []
+    if len(parts) < 2:
+        return _one_below_another(block, remarks)
+    return (_grid(rows, remarks) for rows in parts)
+
+
+def _one_below_another(block: Table, remarks: Remarks) -> Iterator[Grid]:
     parts, stated = [block.rows], block.stated
     if block.kind == "open" and (block.captions or not all(row.integers for row in block.rows)):
         parts = [rows := labels.without_header(block, remarks)]
@@ -112,7 +123,7 @@ def _require_rectangle(rows: list[Row]) -> None:
         if row.worded:
             raise row.fault(complaint(next(filter(is_word, row.cells))))
         if len(row.cells) != width:
-            count = f"{len(row.cells)} cell{'s' * (len(row.cells) != 1)}"
+            count = "1 cell" if len(row.cells) == 1 else f"{len(row.cells)} cells"
             raise row.fault(f"row {index + 1} has {count}, but row 1 has {width}")
 
 

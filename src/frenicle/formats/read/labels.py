@@ -77,7 +77,7 @@ def without_header(table: Table, remarks: Remarks) -> list[Row]:
     rows = rows[1:] if len(rows) > table.shape[1] and rows[0].dashes else rows
     header, used = table.captions[-1], [row for row in rows if row.filled]
     width = len(used[0].cells) if used else 0
-    names = [None] * (len(header.cells) == width - 1) + header.cells
+    names = [None, *header.cells] if len(header.cells) == width - 1 else header.cells
     if len(names) != width or width < 2 or any(len(row.cells) != width for row in used):
         return rows
     for index in (
@@ -196,7 +196,8 @@ def _without_totals(grid: Grid) -> tuple[Grid, str]:
     stated = np.concatenate([numbers[line] for line in margins.values()])
     sums = np.concatenate([found.numbers.sum(axis, dtype=object) for axis in margins])
     if (sums == stated).all() and found.full and 2 * len(np.unique(found.numbers)) > n * n:
-        return found, f"{names} add{'s' * (len(margins) == 1)} up the others: taken for totals"
+        verb = "adds" if len(margins) == 1 else "add"
+        return found, f"{names} {verb} up the others: taken for totals"
     if rows == columns and (stated == stated[0]).all() and stated[0] > found.numbers.max():
         raise InputError(
             f"{names} look like totals of {stated[0]}: "

@@ -28,6 +28,7 @@ _MARKUP = [
     (r"\\(?:text|math)(?:bf|it|rm)?\b|\\(?:emph|boldsymbol|boxed|[mf]box|underline)\b", ""),
     (r"\\(?:square|Box|cdot|ast|_)(?![a-z])", "_"),
     (r"\{,\}", ","),
+    (r"\\%", "%"),
 ]
 
 

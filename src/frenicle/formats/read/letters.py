@@ -21,7 +21,7 @@ MAX_TEXT = 20_000
 
 @lru_cache(maxsize=1024)
 def _expression(text: str) -> Polynomial | None:
-    """A letter's variable is its code point."""
+    """The expression that the text spells, if it has a letter. A variable is its code point."""
 
     def letter(name: Token) -> int:
         if len(name.text) > 1 or not name.text.isalpha():
@@ -41,7 +41,7 @@ def is_entry(word: str) -> bool:
 
 
 def joined(row: Row, signs: str = "+-") -> Row:
-    """Where spaces part the cells, n + 11 is one."""
+    """The row with n + 11 as one cell, where spaces had parted it into three."""
     if row.integers:
         return row
     texts: list[str] = []
@@ -52,7 +52,7 @@ def joined(row: Row, signs: str = "+-") -> Row:
 
 
 def one_row_a_line(text: str) -> str:
-    """Rows that share a line, where it has too many letters to be known for a grid."""
+    """Put each row of a one-line grid with letters on its own line, lest it pass for a title."""
     lettered = re.search(r"[^\W\d_]", text) and not re.search(r"[^\W\d_]{2}|[\[{\n]", text.strip())
     return re.sub(r";| / ", "\n", text) if lettered else text
 
@@ -64,8 +64,9 @@ def grid_in(tables: Iterable[Table], size: Shape | None) -> Grid | None:
     readings = [[row for row in every if row.text], every]
     if all(row.texts[-1] == "" for row in every):  # a comma ends each line
         readings.append([row.holding(row.texts[:-1]) for row in every])
-    for rows, signs in product(readings, ["", "+", "+-"]):
+    for rows, signs, mixed in product(readings, ["", "+", "+-"], [False, True]):
         reading = [joined(row, signs) for row in rows] if signs else rows
+        reading = list(map(shapes.mixed, reading)) if mixed else reading
         runs = [list(run) for fits, run in groupby(reading, _holds_entries) if fits]
         if len(runs) == 1 and any(row.worded for row in runs[0]):
             height, width = size or (len(runs[0]),) * 2
@@ -97,6 +98,10 @@ def grid_of(rows: list[Row]) -> Lettered:
         for at, (_, text) in enumerate(texts)
         if is_word(cell(text)) and (expression := _expression(text))
     }
+    if any(text.startswith("£") for _, text in texts):
+        for row, text in texts:
+            if re.fullmatch(r"\d+p", text):
+                raise row.fault(f"{quoted(text)} is in pence: write every amount in pounds")
     used = {letter for expression in found.values() for letter in expression.variables}
     given = [None if isinstance(value, str) else value for row in rows for value in row.cells]
     for at, (row, text) in enumerate(texts):

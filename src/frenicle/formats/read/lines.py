@@ -13,7 +13,15 @@ from itertools import takewhile
 import numpy as np
 
 from frenicle.formats.read import fields
-from frenicle.formats.read.cells import GROUPED, VERDICT, are_cells, cell, complaint
+from frenicle.formats.read.cells import (
+    GROUPED,
+    PACKED,
+    SHEET_ERROR,
+    VERDICT,
+    are_cells,
+    cell,
+    complaint,
+)
 from frenicle.formats.read.table import Row, RowKind, Table
 from frenicle.models.errors import InputError, quoted
 
@@ -22,19 +30,29 @@ _LONG = 1000
 """Rows are handed on once there are this many, so that a long file is never held as rows."""
 
 # Each is compiled on first use, and a file of plain integers uses none.
-_COMMENT = r'\s*+"?(?:#(?!N/A|[A-Z/0]++[!?])|%|//|<!--|```|sep=\W)'
+_COMMENT = rf'\s*+"?(?:(?!(?:{SHEET_ERROR})"?[ ,;\t])#|%|//|<!--|```|sep=\W)'
 _REMARK = r"\s(?:#|%|//) ?[^\W\d](?![A-Z/0]*+[!?]|/A).*"
-_PROMPT = r"\s*+(?:>>?>?(?= |$)|(?:octave:\d++|julia)>|In ?\[\d++\]:=?|#[#>](?= ++\[))"
+_PROMPT = r"\s*+(?:>>?>?(?= |$)|(?:octave:\d++|julia)>|In ?\[\d++\]:=?|\(%i\d++\)|#[#>](?= ++\[))"
 _NAMING = (
     r"\s*+(?:Out ?\[\d++\](?://\w++)?[=:]|\w++ ?= ?\d++:(?= *+[\[{])"
     r"|[^\W\d][\w.]*+ *+(?::?=|<-)(?! *+[-\d./]++[ ;]*+$| *+[\d./]++[,; ]++[^\W\d]++ ?[=:\w])"
-    r"|[^\W\d][\w #°]*+(?::|(?:\[\d*+\])*+ *+=)(?= *+[\[{])|\d++[.):](?= ++[\[{])"
+    r"|[^\W\d][\w #°]*+(?::|(?:\[\d*+\])*+ *+=)(?= *+(?:[\[{]|matrix\())|\d++[.):](?= ++[\[{])"
+    r"|(?:- ++){2,}+(?=\[)"
     r"|(?i:[a-z ]{0,30}(?:square|solution|grid) ?#?\d*+):(?= *+\S++[ ,][-\d ,]{2}))"
 )
+_LEAD_IN = (
+    r"(?i)\s*+(?!.*(?:transpos|inver[st]|rotat|flip|revers|times|twice|minus|numbers|values|digits))"
+    r"(?:[-*•] )?[^\W\d][\w ,.'×#-]{0,200}+(?:(?<= )|: *+)"
+    r"(?=[\[{]\s*+(?:[\[{]|(?:[-\d./_?]++[ ,]++){2}))"
+)
+"""Words before a matrix, unless they say that it is to be changed, or that it lists the values."""
 _RULE = r"(?=[-=_+|:\s]++$)(?=.*?(?:---|==|_____|\+-|:-|-:|\|--?\|)).*+"
 _CHUNK = r"\s*+(?:Columns? (\d{1,9})(?: \w++ \d++)?:?|\[, *+(\d{1,9})(?:\]| ++\d)[\s\[\],\d]*+)\s*+"
-_NUMBERING = r"\s*+(?:\[ *+\d++,\]|\d++[:)](?= ++\d++[ ,]++\d)|[Rr]ow ?\d++:|\[1\](?= ++\S))"
-_LABEL = r"\s*+([^\W\d][^:,;|\t]{0,40}+:)([^:]++)"
+_NUMBERING = (
+    r"\s*+(?:\(%o\d++\)|[-*•](?= ++[\[{(])|"
+    r"\[ *+\d++,\]|\d++[:)](?= ++\d++[ ,]++\d)|[Rr]ow ?\d++:|\[1\](?= ++\S))"
+)
+_LABEL = r"(?!.*\bErr:\d{3})\s*+([^\W\d][^:,;|\t]{0,40}+:)([^:]++)"
 _HIDDEN = r"\s*+(?:[\d.]++e[+-]\d++ ++\*\s*+$|Common scale factor|\[ reached )"
 
 log = logging.getLogger("frenicle")
@@ -72,12 +90,12 @@ class _Scan:
             self.number += 1
             self.end += len(line) + 1
             if integers(line) and not self.wrapped:
-                line = line.replace(",", " ")
+                spaced = line.replace(",", " ")
                 if len(line) < 200:
-                    numbers = list(map(int, line.split()))
+                    numbers = list(map(int, spaced.split()))
                 else:
-                    numbers = np.fromstring(line.strip(), np.int64, sep=" ").tolist()
-                self.rows.append(Row(numbers, self.number, "loose", "line", True))
+                    numbers = np.fromstring(spaced.strip(), np.int64, sep=" ").tolist()
+                self.rows.append(Row(numbers, self.number, "loose", "line", True, "", line))
             elif line.strip(" "):
                 for table in self._take(line):
                     table.note = self.rows[-1].note if self.rows else ""
@@ -109,7 +127,10 @@ class _Scan:
             line = line[prompt.end() :]
         if not line.strip(" ") or _is_comment(line):
             return self._gap(line)
-        if naming := re.match(_NAMING, line):
+        if self._is_dotted_rule(line):
+            return self._gap()
+        bracketed = "[" in line or "{" in line
+        if naming := re.match(_NAMING, line) or (bracketed and re.match(_LEAD_IN, line)):
             line = line[naming.end() :]
             self._gap()
         if chunk := re.fullmatch(_CHUNK, line):
@@ -119,12 +140,22 @@ class _Scan:
             raise InputError(f"line {self.number}: {quoted(line.strip())} {why}")
         if numbering := re.match(_NUMBERING, line):
             line = line[numbering.end() :]
-        if "[" in line or "(" in line or "{" in line:
+        if re.fullmatch(r"\s*+\[(?: {3,}+|\s*+\]\s*+\[)++\]\s*+", line):
+            return  # Maxima draws the sides of a matrix between its rows too
+        if bracketed or "(" in line:
             from frenicle.formats.read import brackets
 
             if brackets.OPENING.match(line):
                 return (yield from self._bracketed(self.end - len(line), bool(prompt)))
         yield from self._cut(re.sub(_REMARK, "", line))
+
+    def _is_dotted_rule(self, line: str) -> bool:
+        """Whether a line of dots parts two grids, and is no row of blanks such as that in .5.8."""
+        dots = line.strip()
+        if len(dots) < 4 or dots.strip("."):
+            return False
+        near = self.lines[max(0, self.number - 2) : self.number + 1]
+        return sum(bool(re.fullmatch(rf" *{PACKED}{{{len(dots)}}} *", it)) for it in near) == 1
 
     def _bracketed(self, start: int, typed: bool) -> Iterator[Table]:
         from frenicle.formats.read import brackets
@@ -155,7 +186,7 @@ class _Scan:
             texts = fields.barred(line.replace('|""', "|"), *self.frame)
             # A bar that only closes each row is a separator as in CSV, which may leave margins.
             kind: RowKind = "loose" if self.frame == (False, True) else "ruled"
-            return self.rows.append(Row(texts, number, "header" if ruled else kind))
+            return self.rows.append(Row(texts, number, "header" if ruled else kind, source=line))
         line, label = _bare(line), []
         if ":" in line and (labelled := re.fullmatch(_LABEL, line)):
             line, label = labelled[2], [labelled[1]]
@@ -167,7 +198,7 @@ class _Scan:
         elif rows:
             self.rows += [Row(label + texts, number) for texts in rows]
         else:
-            self.rows.append(row := Row(label + fields.cut(line), number))
+            self.rows.append(row := Row(label + fields.cut(line), number, source=line))
             if ";" in line and "." in line and not row.worded:
                 # Where ; separates, 1.234 is as likely to be a thousand and more.
                 for text in map(str.strip, row.texts):
@@ -175,7 +206,10 @@ class _Scan:
                         raise row.fault(complaint(text))
 
     def _frame(self) -> tuple[bool, bool]:
-        """A bar at one end of every row frames it, unless a square needs an empty column there."""
+        """Tell whether a bar opens, and whether one closes, each row of this paragraph.
+
+        A bar at one end of every row is a frame, unless a square needs an empty column there.
+        """
         below = (self.lines[at] for at in range(self.number - 1, len(self.lines)))
         rows = _with_bars(list(takewhile(lambda line: line.strip(" "), below)))
         rows = rows if len(rows) > 1 else self._all_with_bars or ["|"]
@@ -204,7 +238,7 @@ def _with_bars(lines: list[str]) -> list[str]:
 
 
 def _is_comment(line: str) -> bool:
-    """A # followed by nothing but cells may be meant as a blank, so it is no comment."""
+    """Whether the line is a comment. A # before nothing but cells may be meant as a blank."""
     mark = re.match(_COMMENT, line)
     if not mark or not mark[0].endswith("#"):
         return bool(mark)

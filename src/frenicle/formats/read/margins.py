@@ -20,7 +20,7 @@ def without_margins(rows: list[Row], stated: Shape | None) -> tuple[list[list[Ro
         return [used], False
     rows = _columns([row for row in rows if len(row.cells) >= width], range(width))
     if not used:
-        return [rows] * (len(rows) == width and not sheet), False
+        return ([rows] if len(rows) == width and not sheet else []), False
     every = range(width)
     kept = [c for c in every if any(row.cells[c] != "" for row in used)]
     core = _columns(used, kept)
@@ -47,6 +47,11 @@ def without_margins(rows: list[Row], stated: Shape | None) -> tuple[list[list[Ro
     choices: list[tuple[list[Row], Sequence[int]]] = [boxed, (used, kept)]
     if not sheet:
         trailing = every[:-1] if kept[-1] < every[-1] else every
+        # Of too many empty rows, those at the foot are spare, and then those at the top.
+        end = max(width, rows.index(used[-1]) + 1)
+        if width > 2 and rows.index(used[0]) >= end - width:
+            too_small = len(inside) < 3
+            choices.insert(0 if too_small else 1, (rows[end - width : end], every))
         choices = [(used, every), (rows, kept), (rows, trailing), *choices]
     squares = (choice for choice in choices if len(choice[0]) == len(choice[1]))
     chosen = _columns(*next(squares, boxed if sheet else (rows, every)))

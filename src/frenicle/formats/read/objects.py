@@ -7,6 +7,7 @@ from itertools import chain
 from math import isqrt
 from typing import Any
 
+from frenicle.formats.read.cells import are_cells
 from frenicle.formats.read.table import MAX_DEPTH, Row, Table
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.numbers import SAFE
@@ -36,6 +37,7 @@ def _within(thing: Any, line: int, depth: int, key: str) -> Iterator[Table]:
     if isinstance(thing, dict):
         keys = [key for key in _KEYS if key in thing][:1]
         keys = keys or [key for key, value in thing.items() if _holds_lists(value)]
+        keys = keys or _keys_of_flat_lists(thing)
         if len(keys) != 1:
             raise InputError(f'line {line}: put the rows of the JSON object under the key "grid"')
         yield from _within(thing[keys[0]], line, depth + 1, keys[0])
@@ -56,6 +58,19 @@ def _within(thing: Any, line: int, depth: int, key: str) -> Iterator[Table]:
         texts = thing if small else [list(map(str, row)) for row in thing]
         table = [Row(row, line, "loose", "line", small) for row in texts]
         yield Table(table, "exact" if key in _KEYS[:4] else "nested")
+
+
+def _keys_of_flat_lists(record: dict[str, Any]) -> list[str]:
+    """The keys whose lists may be a square row by row. Of several, those that are n² long."""
+    lists = {key: value for key, value in record.items() if isinstance(value, list)}
+    keys = [key for key, value in lists.items() if len(value) > 3 and _holds_cells(value)]
+    if len(keys) > 1:
+        return [key for key in keys if isqrt(len(lists[key])) ** 2 == len(lists[key]) > 4]
+    return keys
+
+
+def _holds_cells(values: list[Any]) -> bool:
+    return any(type(value) is int or are_cells([str(value)]) for value in values)
 
 
 def _holds_lists(thing: Any) -> bool:

@@ -9,6 +9,8 @@ from fractions import Fraction
 from itertools import groupby
 from math import isqrt, prod
 
+import numpy as np
+
 from frenicle.formats.read import labels
 from frenicle.formats.read.cells import PACKED, are_cells
 from frenicle.formats.read.table import Remarks, Row, Table
@@ -20,6 +22,9 @@ ADVICE = "If that is wrong, give the shape with --size"
 
 
 def is_plain(grid: Grid) -> bool:
+    """Whether the grid, written as bare rows, can be read back in only one way."""
+    if grid.shape[0] != grid.shape[1] and not grid.given[:, 0].any():
+        return False  # its first column would pass for a margin
     try:
         return labels.inner(grid)[0] is grid and squares(grid, "loose")[0][0] is grid
     except InputError:
@@ -108,14 +113,25 @@ def with_mixed_numbers(rows: list[Row], stated: Shape | None, remarks: Remarks) 
 
 
 def cut(grid: Grid, shape: Shape) -> list[Grid]:
-    """The grids of this shape: one under another, one a line, or one cell a line."""
+    """Cut into grids of this shape: side by side, stacked, one a line, or one cell a line."""
     cells = shape[0] * shape[1]
     if grid.shape == shape:
         return [grid]
-    if grid.shape[1] not in (1, shape[1], cells) or grid.numbers.size % cells:
+    if grid.numbers.size % cells:
         return []
+    if grid.shape[1] not in (1, shape[1], cells):
+        if grid.shape[0] != shape[0]:
+            return []
+        grid = _restacked(grid, shape[1])
     numbers, given = grid.numbers.reshape(-1, *shape), grid.given.reshape(-1, *shape)
     return [Grid(own, mask, grid.look) for own, mask in zip(numbers, given, strict=True)]
+
+
+def _restacked(grid: Grid, width: int) -> Grid:
+    """The grid cut into parts of this width, which are put one below another."""
+    count = grid.shape[1] // width
+    numbers, given = (np.vstack(np.hsplit(array, count)) for array in (grid.numbers, grid.given))
+    return Grid(numbers, given, grid.look)
 
 
 def squares(grid: Grid, kind: str) -> tuple[list[Grid], str]:
@@ -144,12 +160,20 @@ def squares(grid: Grid, kind: str) -> tuple[list[Grid], str]:
         if alike or adding:
             return cut(grid, (columns, columns)), "" if alike and adding else remark
         return [grid], f"read as one grid of {rows}×{columns}. {ADVICE}"
+    if kind != "nested" and 2 < rows < columns and columns % rows == 0 and grid.full:
+        alike, adding, repeating = _likeness(stack := _restacked(grid, rows), rows)
+        if alike or (adding and repeating):
+            remark = f"read as squares of {rows}×{rows}, side by side. {ADVICE}"
+            return cut(stack, (rows, rows)), remark
     return [grid], ""
 
 
 def _likeness(grid: Grid, side: int) -> tuple[bool, bool, bool]:
-    """Taken as squares: whether most hold the same distinct values, whether most have rows of one
-    sum, and whether most have distinct values that recur in the others."""
+    """Look for three signs that the grid is several squares of this side.
+
+    They are: most hold the same distinct values; most have rows of one sum; and most have distinct
+    values that recur in the others.
+    """
     count = min(grid.numbers.size // side**2, max(2, 10_000 // side**2))
     stack = grid.numbers.reshape(-1, side, side)[:count]
     given = grid.given.reshape(-1, side, side)[:count]

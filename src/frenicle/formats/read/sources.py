@@ -4,20 +4,24 @@
 unknowns.
 """
 
+import logging
 import os
 import re
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from importlib import import_module
 from typing import TypeAlias
 
-from frenicle.formats.read import letters
-from frenicle.formats.read.cells import plain
-from frenicle.formats.read.figures import Sought, figures_in
+from frenicle.formats.read import letters, wrapping
+from frenicle.formats.read.cells import are_cells, plain
+from frenicle.formats.read.figures import Sought, families_fitting, figures_in
 from frenicle.formats.read.grids import grids_in
-from frenicle.formats.read.table import Table
-from frenicle.models.errors import InputError
+from frenicle.formats.read.shapes import ADVICE
+from frenicle.formats.read.statements import REACH, Statements, statements_in
+from frenicle.formats.read.table import Remarks, Table, shape_in
+from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Grid, Shape, Size, as_shape
 from frenicle.models.unknowns import Lettered
 
@@ -35,68 +39,151 @@ _RECOGNISERS = [
 
 
 Expected: TypeAlias = Size | Sought | None
+Reading: TypeAlias = tuple[list[Grid], list[str]]
+"""Grids, and a warning for each choice that was made to find them."""
+
+log = logging.getLogger("frenicle")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text, or the tables of a workbook. It is held, since standard input is read only once."""
+
+    content: str | list[Table]
+    name: str | None = None
+    """The name of its file, if it came from one."""
+
+    @classmethod
+    def of_text(cls, text: str) -> "Source":
+        _within_limit(len(text), MAX_BYTES)
+        text = plain(text)
+        if text.count("\n") > MAX_LINES:
+            raise InputError(f"there are more than {MAX_LINES:,} lines")
+        if not text or text.isspace():
+            raise InputError("no grid was found: it is empty")
+        return cls(wrapping.unquoted(text))
+
+    @classmethod
+    def of_file(cls, path: str | os.PathLike[str]) -> "Source":
+        """Read a file, or standard input if the path is "-"."""
+        with _naming(name := name_of(path)):
+            data = _bytes(path, MAX_BYTES)
+            if data.startswith(b"PK\3\4"):
+                return cls(list(_recognised("workbook", data)), name)
+            return cls(cls.of_text(decoded(data)).content, name)
+
+    def statements(self) -> Statements:
+        """What the words round the grids say of their problem."""
+        if isinstance(self.content, str):
+            return statements_in(self.content)
+        rows = [row for table in self.content for row in table.rows if row.worded]
+        lines = {row.line: row.text for row in reversed(rows) if row.line <= REACH}
+        last = max(lines, default=0)
+        return statements_in("\n".join(lines.get(line, "") for line in range(1, last + 1)))
+
+    def grids(self, expected: Expected = None, lettered: bool = False) -> list[Grid]:
+        """Every grid in it, at least one. Each choice between readings is logged, once."""
+        sought = expected if isinstance(expected, Sought | None) else as_shape(expected)
+        with _naming(self.name):
+            if isinstance(self.content, str):
+                found, warnings = _within_any_margin(self.content, sought, lettered)
+            else:
+                found, warnings = _in_tables(self.content, sought, lettered)
+        for warning in warnings:
+            log.warning("%s", warning)
+        return found
+
+    def grid(self, expected: Expected = None, lettered: bool = False) -> Grid:
+        """The one grid in it."""
+        return _only(self.grids(expected, lettered), self.name or "the text")
 
 
 def read_grids(
     path: str | os.PathLike[str], expected: Expected = None, lettered: bool = False
 ) -> list[Grid]:
     """Every grid in a file, at least one. "-" is standard input."""
-    sought = _checked(expected)
-    try:
-        data = _bytes(path, MAX_BYTES)
-        if data.startswith(b"PK\3\4"):
-            return _grids(_recognised("workbook", data), sought, lettered)
-        return parse_grids(decoded(data), sought, lettered)
-    except InputError as error:
-        raise InputError(f"{name_of(path)}: {error}") from None
+    return Source.of_file(path).grids(expected, lettered)
 
 
 def read_grid(
     path: str | os.PathLike[str], expected: Expected = None, lettered: bool = False
 ) -> Grid:
     """The one grid in a file. "-" is standard input."""
-    return _only(read_grids(path, expected, lettered), name_of(path))
+    return Source.of_file(path).grid(expected, lettered)
 
 
 def parse_grids(text: str, expected: Expected = None, lettered: bool = False) -> list[Grid]:
     """Every grid in the text, at least one."""
-    sought = _checked(expected)
-    _within_limit(len(text), MAX_BYTES)
-    text = plain(text)
-    if text.count("\n") > MAX_LINES:
-        raise InputError(f"there are more than {MAX_LINES:,} lines")
-    if not text or text.isspace():
-        raise InputError("no grid was found: it is empty")
-    if isinstance(sought, Sought):
-        text = re.sub(r"(?m)^[ /\\]++$", "", text)  # strokes that draw the figure
-    names = (name for name, mark, sign in _RECOGNISERS if mark in text and re.search(sign, text))
-    lettered = lettered and len(text) <= letters.MAX_TEXT
-    if lettered and (apart := letters.one_row_a_line(text)) != text:
-        with suppress(InputError):
-            if isinstance((found := parse_grids(apart, sought, True))[0], Lettered):
-                return found
-    return _grids(_recognised(next(names, "lines"), text), sought, lettered)
+    return Source.of_text(text).grids(expected, lettered)
 
 
 def parse_grid(text: str, expected: Expected = None, lettered: bool = False) -> Grid:
     """The one grid in the text."""
-    return _only(parse_grids(text, expected, lettered), "the text")
+    return Source.of_text(text).grid(expected, lettered)
 
 
 def text_of(path: str | os.PathLike[str], most: int) -> str:
     return decoded(_bytes(path, most))
 
 
-def _checked(expected: Expected) -> Shape | Sought | None:
-    return expected if isinstance(expected, Sought | None) else as_shape(expected)
+@contextmanager
+def _naming(name: str | None) -> Iterator[None]:
+    """Put the file's name before the message of any fault in it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}" if name else str(error)) from None
 
 
-def _grids(tables: Iterable[Table], sought: Shape | Sought | None, lettered: bool) -> list[Grid]:
+def _within_any_margin(text: str, sought: Shape | Sought | None, lettered: bool) -> Reading:
+    """Read the text. A mark that starts every row is a margin, if only so there are squares."""
+    text = wrapping.yaml_rows(text)
+    mark = wrapping.margin_of(text)
+    if mark is None:
+        return _in_text(text, sought, lettered)
+    try:
+        inner = _in_text(wrapping.without_margin(text, mark), sought, lettered)
+    except InputError:
+        return _in_text(text, sought, lettered)
+    if not sought and not _are_squares(inner[0]):
+        return _in_text(text, sought, lettered)
+    with suppress(InputError):
+        whole = _in_text(text, sought, lettered)
+        if sought or _are_squares(whole[0]) or shape_in(text) == whole[0][0].shape:
+            return whole
+    warning = f"the {quoted(mark)} that starts every row is taken for a margin"
+    return inner[0], [f"{warning}. {ADVICE}" if are_cells([mark]) else warning, *inner[1]]
+
+
+def _are_squares(grids: list[Grid]) -> bool:
+    return all(grid.shape[0] == grid.shape[1] > 2 for grid in grids)
+
+
+def _in_text(text: str, sought: Shape | Sought | None, lettered: bool) -> Reading:
     if isinstance(sought, Sought):
-        return figures_in(tables, sought, lettered)
+        text = re.sub(r"(?m)^[ /\\]++$", "", text)  # strokes that draw the figure
+    names = (name for name, mark, sign in _RECOGNISERS if mark in text and re.search(sign, text))
+    name, short = next(names, "lines"), len(text) <= letters.MAX_TEXT
+    if lettered and short and (apart := letters.one_row_a_line(text)) != text:
+        with suppress(InputError):
+            if isinstance((found := _in_text(apart, sought, True))[0][0], Lettered):
+                return found
+    try:
+        return _in_tables(_recognised(name, text), sought, lettered and short)
+    except InputError as error:
+        if short and not sought and (families := families_fitting(_recognised(name, text))):
+            hint = f"If this is a {families[0]}, add --family {' or --family '.join(families)}"
+            raise InputError(f"{error}. {hint}") from None
+        raise
+
+
+def _in_tables(tables: Iterable[Table], sought: Shape | Sought | None, lettered: bool) -> Reading:
+    if isinstance(sought, Sought):
+        return figures_in(tables, sought, lettered), []
     if lettered and (grid := letters.grid_in(tables := list(tables), sought)):
-        return [grid]
-    return grids_in(tables, sought)
+        return [grid], []
+    remarks: Remarks = {}
+    return grids_in(tables, sought, remarks), [row.says(remark) for remark, row in remarks.items()]
 
 
 def _recognised(name: str, source: str | bytes) -> Iterable[Table]:

@@ -9,7 +9,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.grid import Shape
 
 MAX_DEPTH = 8
-"""Of brackets within brackets."""
+"""Brackets may be nested this deep."""
 
 RowKind: TypeAlias = Literal["loose", "ruled", "header", "sheet"]
 """An empty field is a blank between rules, and elsewhere may be a margin. A `header` is the ruled
@@ -20,9 +20,10 @@ class Row:
     """The texts of one row and the cells that they spell. With none, it is a gap between rows.
 
     A recogniser that already has `integers` within 64 bits gives those, and nothing is read.
+    `source` is the line as it was written, where its spacing is known.
     """
 
-    __slots__ = ("cells", "integers", "kind", "line", "note", "texts", "unit", "worded")
+    __slots__ = ("cells", "integers", "kind", "line", "note", "source", "texts", "unit", "worded")
 
     def __init__(
         self,
@@ -32,9 +33,10 @@ class Row:
         unit: str = "line",
         integers: bool = False,
         note: str = "",
+        source: str = "",
     ) -> None:
         self.texts, self.line, self.kind, self.unit = texts, line, kind, unit
-        self.integers, self.note = integers, note
+        self.integers, self.note, self.source = integers, note, source
         self.cells: list[Any] = texts if integers else list(map(cell, texts))
         self.worded = not integers and str in map(type, filter(None, self.cells))
         if kind in ("ruled", "header") and "" in self.cells:
@@ -45,7 +47,10 @@ class Row:
         return Row(list(map(str, texts)), self.line, self.kind, self.unit)
 
     def keeping(self, columns: Sequence[int]) -> "Row":
-        return self.holding([self.texts[c] for c in columns])
+        texts = [self.texts[c] for c in columns]
+        if self.integers:
+            return Row(texts, self.line, self.kind, self.unit, True)
+        return self.holding(texts)
 
     @property
     def text(self) -> str:
@@ -68,7 +73,10 @@ class Row:
 
 
 class Table:
-    """Rows, under a `note` that may state their shape. If `typed`, a prompt may print them again.
+    """Rows that a recogniser found together.
+
+    The `note` is the comment or caption above them, which may state their shape. They are `typed`
+    if they follow a prompt, in which case the program may print them again.
 
     An `open` table may hold gaps, captions, labels and many grids. A `nested` one is a list of
     lists, which are rows or flat squares. An `exact` one is a grid as it stands.
