@@ -73,6 +73,8 @@ class Completion:
     """If 1..cells was assumed and is impossible, a completion in other numbers."""
     _assumed: str | None = field(default=None, repr=False, compare=False)
     """The values that were assumed, such as "1 to 9", if it is impossible in them."""
+    _least: bool = field(default=False, repr=False, compare=False)
+    """Whether the smallest sum was asked for."""
 
     @property
     def grid(self) -> list[list[Number]] | None:
@@ -264,6 +266,7 @@ def _solved(posed: Posed, found: Solved, keep_sum: bool, steps: bool, stop: Stop
         notes=notes,
         unknowns=posed.letters.values(found.grid) if posed.letters else {},
         steps=worked(rivals, found.grid, stop, unique, posed.letters) if steps else (),
+        _least=keep_sum,
     )
 
 

@@ -68,6 +68,8 @@ class Count:
     complete: bool
     engine: str
     by_bound: tuple[BoundCount, ...] = ()
+    _asked: tuple[Problem, str | None, bool] | None = field(default=None, repr=False, compare=False)
+    """For a table's title: the problem, the cell of `by_cell`, and whether sums were asked for."""
 
     def _repr_html_(self) -> str:
         if not self.complete:
@@ -123,6 +125,7 @@ def count(
         Job(engine, worker_count(workers), progress, checkpoint, scheduler),
     )
     cell = None if by_cell is None else cell_at(by_cell, as_problem(problem).figure)
+    place = None if cell is None else "{},{}".format(*problem.figure.position(cell))
     asked = _each(sums, "sums"), _each(bound, "bounds")
     request = Request(problem, up_to, cell, as_flag(symmetry, "symmetry"), False, *asked)
     try:
@@ -141,6 +144,7 @@ def count(
         complete=True,
         engine=job.engine,
         by_bound=tuple(BoundCount(row.key or 0, *row[1:]) for row in totals.by_bound),
+        _asked=(problem, place, sums is not None),
     )
 
 

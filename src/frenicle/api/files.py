@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Literal, TypeAlias, overload
 
-from frenicle.api.grids import GridLike, each_grid
+from frenicle.api.grids import ClueRows, GridLike, as_grid, each_grid
 from frenicle.api.problems import expected
+from frenicle.api.square import Square
 from frenicle.formats.read import read_grid, read_grids
 from frenicle.models.errors import InputError, as_flag
 from frenicle.models.grid import Size
@@ -47,16 +49,44 @@ def write(
     title: str = "",
     draw: Literal["path", "stages"] | None = None,
 ) -> None:
-    """Write one grid or many to a file, whole or not at all.
+    """Write one grid, many grids or a result to a file, whole or not at all.
+
+    A result is a puzzle or several, a completion, a check or a count. Its file is the one that the
+    command's `--output` gives.
 
     The format is text, json, csv, markdown, latex, xlsx, svg, png or pdf; by default the file's
-    name decides. A picture of many grids is a gallery. A picture takes a `title`, and for one
-    square can `draw` the path through its values, or the stages of its construction.
+    name decides. A picture of many grids is a gallery. A picture or a sheet takes a `title`. For
+    one square, a picture can `draw` the path through its values, or the stages of its construction.
     """
+    from frenicle.api.showing.results import Result, show
+
+    single = isinstance(squares, str | os.PathLike | Square | ClueRows) or hasattr(squares, "ndim")
+    if isinstance(squares, Result):
+        show([squares], os.fspath(path), format, title, draw)
+    elif single or not isinstance(squares, Iterable):
+        _write_grids(_with_look(squares), os.fspath(path), format, title, draw)
+    else:
+        rest = iter(squares)
+        first = list(islice(rest, 1))
+        if first and isinstance(first[0], Result):
+            show(chain(first, rest), os.fspath(path), format, title, draw)
+        else:
+            _write_grids(map(_with_look, chain(first, rest)), os.fspath(path), format, title, draw)
+
+
+def _with_look(thing: GridLike) -> GridLike:
+    """Turn a puzzle's clues back into the figure that they are of. Anything else stays as it is."""
+    if not isinstance(thing, ClueRows):
+        return thing
+    return replace(as_grid(thing, thing.look.drawing), look=thing.look)
+
+
+def _write_grids(
+    squares: GridLike, path: str, format: str | None, title: str, draw: str | None
+) -> None:
     from frenicle.formats import destination, kinds
     from frenicle.formats.write import grids as writing
 
-    path = os.fspath(path)
     chosen = kinds.choose(format, path, kinds.GRIDS)
     kinds.check_drawing(draw, chosen)
     grids = each_grid(squares)

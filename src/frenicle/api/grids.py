@@ -16,7 +16,7 @@ from frenicle.formats.read.table import Table
 from frenicle.models.checking.arithmetic import obey
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Grid, listed
-from frenicle.models.numbers import Array
+from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem, copies
 
 GridLike: TypeAlias = Any
@@ -30,6 +30,14 @@ def as_source(given: "GridLike | Source") -> Source | None:
     if isinstance(given, PathLike):
         return Source.of_file(given)
     return given if isinstance(given, Source) else None
+
+
+class ClueRows(list[list[Number | None]]):
+    """A grid as nested lists, which remember its figure and notation so that it can be written."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid.tolist())
+        self.look = grid.look
 
 
 def as_grid(grid: GridLike, expected: Expected = None, lettered: bool = False) -> Grid:
@@ -69,7 +77,7 @@ def each_grid(grids: GridLike | Iterable[GridLike], expected: Expected = None) -
     """The grids in something that is either one grid or several, taken as they are needed."""
     if source := as_source(grids):
         return iter(source.grids(expected))
-    single = isinstance(grids, Square) or getattr(grids, "ndim", 3) != 3
+    single = isinstance(grids, Square | Grid) or getattr(grids, "ndim", 3) != 3
     if single or not isinstance(grids, Iterable):
         return iter([as_grid(grids, expected)])
     rest = iter(grids)

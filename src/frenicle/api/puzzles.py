@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from frenicle.api.grids import ClueRows
 from frenicle.api.problems import as_problem
 from frenicle.api.reasons import worded
 from frenicle.api.square import Square, grid_of, solution
 from frenicle.api.steps import Step, in_words, refuse_long_steps
+from frenicle.api.telling.legend import legend
 from frenicle.api.worksheets import instructions, stated_sum
 from frenicle.formats.write import notebook
 from frenicle.formats.write.styles import grid_text
@@ -52,11 +54,13 @@ class Puzzle:
     """
     steps: tuple[Step, ...] = field(default=(), repr=False)
     """If they were asked for, that solver's way to the solution."""
+    _made_from: Problem | None = field(default=None, repr=False, compare=False)
+    """The problem as it was given, which a sheet describes."""
 
     @property
     def clues(self) -> list[list[Number | None]]:
         """The rows, with None for a blank."""
-        return self.problem.clues.tolist()
+        return ClueRows(self.problem.clues)
 
     def __str__(self) -> str:
         return grid_text(self.problem.clues)
@@ -66,6 +70,8 @@ class Puzzle:
         marks = dict.fromkeys(map(problem.figure.position, problem.clues.entries()), notebook.CLUE)
         caption = ", ".join(filter(None, [stated_sum(problem, self.solution.sum), self.difficulty]))
         key = notebook.figure(grid_of(self.solution), "", marks)
+        if self.steps:
+            key += notebook.paragraphs(legend(problem))
         key += notebook.numbered(step.text for step in self.steps)
         sheet = notebook.paragraphs(instructions(problem)) + notebook.figure(
             problem.clues, caption, marks
@@ -161,12 +167,14 @@ def _puzzle(
         raise RuntimeError(f"the solution of a puzzle of {problem} failed its check")
     answer = solution(problem, found.square)
     if problem.cells > MAX_WORKED_CELLS:
-        return Puzzle(posed, answer, found.minimal)
+        return Puzzle(posed, answer, found.minimal, _made_from=problem)
     stated = with_its_sum(posed, found.square)
     moves = worked(stated, found.square, stop, unique=True) if steps or not grade else []
     way = in_words(moves, stated) if steps else ()
     shown = grade or grade_of(moves)
-    return Puzzle(stated if grade else posed, answer, found.minimal, shown and shown.value, way)
+    return Puzzle(
+        stated if grade else posed, answer, found.minimal, shown and shown.value, way, problem
+    )
 
 
 def _different(make: Callable[[], Puzzle], number: int) -> Iterator[Puzzle]:

@@ -1,29 +1,20 @@
 """`frenicle complete`."""
 
 import logging
-from itertools import chain
 from typing import Any
 
 import click
-import numpy as np
 
 from frenicle.api.completing import (
     Completion,
     completed,
-    headline,
-    named,
     search_options,
-    summary,
 )
 from frenicle.api.posing import Posed, posed_from
-from frenicle.api.square import grid_of
+from frenicle.api.showing.completion import completion_data, show_completion
 from frenicle.api.stated import Asked, asked
-from frenicle.api.steps import numbered
 from frenicle.cli import exits, options, output, problems
 from frenicle.formats.read.figures import AnySize
-from frenicle.formats.write.columns import aligned
-from frenicle.formats.write.figures import as_text
-from frenicle.formats.write.styles import spell
 from frenicle.models.errors import InputError
 from frenicle.models.figures.drawing import Drawing
 from frenicle.models.grid import Grid, as_shape
@@ -32,9 +23,6 @@ from frenicle.models.problem import Problem
 from frenicle.solver.runtime.stop import Stop
 
 log = logging.getLogger("frenicle")
-
-MAX_MARKED = 10_000
-"""A conflict in a grid with more cells than this is listed, not drawn."""
 
 
 @click.command()
@@ -84,7 +72,7 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
     with stop.heeded():
         posed = _posed(file, given, stop)
     if search:
-        return _show(completed(posed, search, least, steps, stop), least, steps, out)
+        return _show(completed(posed, search, least, steps, stop), steps, out)
     for note in posed.notes:
         log.info("%s", note)
     problem, how["time_limit"] = posed.problem, stop.remaining
@@ -107,83 +95,13 @@ def _posed(file: str | None, given: dict[str, Any], stop: Stop) -> Posed:
     return posed_from(Asked(setting, [empty or Grid.blank(as_shape(given["shape"]))]), stop)
 
 
-def _show(result: Completion, least: bool, steps: bool, out: output.Output) -> int:
-    grid = None if result.square is None else grid_of(result.square)
-    data: dict[str, object] = {"status": result.status, "grid": grid}
-    for name in ("sum", "conflict", "minimal", "reason", "unique", "free", "forced", "notes"):
-        data[name] = getattr(result, name)
-    data["unknowns"] = dict(result.unknowns)
-    data["otherwise"] = None if result.otherwise is None else grid_of(result.otherwise)
-    if steps:
-        data["steps"] = list(map(vars, result.steps))
-    clues = result.problem.clues
-    if grid is not None:
-        said, way = summary(result, least), numbered(result.steps)
-        if out.format not in output.REPORTS:
-            for note in result.notes:
-                log.info("%s", note)
-        remarks = "".join(f"\n# {line}" for line in [*said, *result.notes, *way])
-        text = output.grid_text(grid) + remarks if out.format == "text" else None
-        below = [*said[-1:], *way] if result.unknowns else way
-        out.grid(
-            grid, data=data, text=text, title=" ".join(said[:1]), clues=clues.given, notes=below
-        )
-        return exits.ANSWERED
+def _show(result: Completion, steps: bool, out: output.Output) -> int:
     if result.status == "unknown":
         text = f"Unknown: {result.reason}. There may or may not be a completion."
-        out.unfinished(text="\n".join([text, *result.notes]), data=data)
+        out.unfinished(text="\n".join([text, *result.notes]), data=completion_data(result, steps))
         return exits.STOPPED
-    marked = np.zeros(clues.shape, dtype=bool)
-    for place in result.conflict:
-        marked.flat[result.problem.figure.cell(*place) or 0] = True
-    title = headline(result)
-    text = "\n".join([title, *_conflict(result), *result.notes, *_otherwise(result)])
-    out.grid(clues, data=data, text=text, title=title, clues=clues.given, conflicts=marked)
-    return exits.IMPOSSIBLE
-
-
-def _otherwise(result: Completion) -> list[str]:
-    if result.otherwise is None:
-        return []
-    lines, problem = [output.grid_text(grid_of(result.otherwise))], result.problem
-    if result.otherwise.sum is not None:
-        total = problem.look.notation.spelt(result.otherwise.sum)
-        lines.append(f"Its {problem.sum_noun} is {total}.")
-    return ["In other numbers:", *lines]
-
-
-def _conflict(result: Completion) -> list[str]:
-    cells, clues = result.conflict, result.problem.clues
-    if not cells:
-        return []
-    lines, chosen = [], set(cells)
-    if result.problem.cells <= MAX_MARKED:
-        words = [
-            [
-                ("[{}]" if (r, c) in chosen else "{} ").format(
-                    spell(value, "text", ".", clues.look.notation)
-                )
-                for c, value in enumerate(row, 1)
-            ]
-            for r, row in enumerate(clues.tolist(), 1)
-        ]
-        drawing = clues.look.drawing
-        drawn = (
-            as_text(drawing, list(chain(*words))).split("\n")
-            if drawing
-            else aligned(words, even=True)
-        )
-        lines = [line.rstrip() for line in drawn]
-    which = "in brackets" if lines else f"at (row,column) {named(cells)}"
-    if len(cells) == 1:
-        lines.append(f"The clue {which} is impossible on its own.")
-    else:
-        lines.append(f"The {len(cells):,} clues {which} conflict.")
-    if not result.minimal:
-        lines.append("The search stopped early, so this set may not be minimal.")
-    elif len(cells) > 1:
-        lines[-1] += " Without any one of them, the rest of them can be completed."
-    return lines
+    show_completion(result, out, steps)
+    return exits.IMPOSSIBLE if result.square is None else exits.ANSWERED
 
 
 def _list(problem: Problem, limit: int | None, how: dict[str, Any], out: output.Output) -> int:
@@ -198,7 +116,7 @@ def _list(problem: Problem, limit: int | None, how: dict[str, Any], out: output.
 
 def _count(problem: Problem, how: dict[str, Any], out: output.Output) -> int:
     from frenicle.api.counting import count
-    from frenicle.cli.count_tables import Shown
+    from frenicle.api.showing.counts import Shown
     from frenicle.cli.progress import Bar
 
     with Bar(str(problem)) as bar:

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from frenicle.api.counting import Count, count
-from frenicle.cli import count_tables, exits, options, output, problems
+from frenicle.api.showing.counts import Shown
+from frenicle.cli import exits, options, output, problems
 from frenicle.cli.progress import Bar
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.grid import Size
@@ -63,7 +64,7 @@ def command(
     if ranged and (how["checkpoint"] or how["by_cell"] or given["clues"]):
         raise InputError("--checkpoint, --by-cell and --clues need one size, not a range")
     source = click.get_current_context().get_parameter_source("up_to")
-    shown = count_tables.Shown(out, classes=source is not click.core.ParameterSource.DEFAULT)
+    shown = Shown(out, classes=source is not click.core.ParameterSource.DEFAULT)
     orders = _orders(size or "") if ranged else range(0)
     shapes: list[Size | None] = list(orders)
     if triangle:
@@ -92,7 +93,7 @@ def command(
     if ranged:
         shown.by_size(wanted, counts, triangle, orders, how.get("sums"))
     else:
-        shown.single(wanted[0], counts[0], how["by_cell"], "sums" in how)
+        shown.single(counts[0])
     return exits.ANSWERED
 
 

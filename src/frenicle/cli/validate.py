@@ -13,9 +13,9 @@ from typing import Any, cast
 
 import click
 
+from frenicle.api.showing.check import sum_noun, violation_data, violation_lines
 from frenicle.api.validating import ORDER_LIMIT, Validation, Verdict, validated
 from frenicle.cli import exits, options, output, problems
-from frenicle.cli.check import sum_noun, violation_data, violation_lines
 from frenicle.formats.read import read_grids
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.figures.shapes import FIGURES

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from frenicle.models.looks import Notation, decimal_places
 from frenicle.models.numbers import Number
@@ -55,7 +56,8 @@ class Arithmetic:
         return replace(self, denominator=math.lcm(*(number.denominator for number in numbers)))
 
     def number(self, value: Number) -> str:
-        top, bottom = value * self.denominator, self.denominator
+        bottom = self.denominator
+        top = Fraction(value) * bottom
         if bottom == 1 or top % 1 or not value:
             return self.notation.spelt(value)
         if self.notation is not Notation.MIXED or abs(top) < bottom:

@@ -1,4 +1,4 @@
-"""Laying out the results of `frenicle count`."""
+"""Counts as tables, in text or any other format."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,10 @@ from operator import sub
 from typing import Any
 
 from frenicle.api.counting import Count
-from frenicle.cli.output import BFile, Output, Table
+from frenicle.api.showing.output import Output
 from frenicle.formats.write.columns import aligned
 from frenicle.formats.write.styles import spell
+from frenicle.formats.write.tables import BFile, Table
 from frenicle.models.looks import Notation
 from frenicle.models.problem import Problem
 
@@ -32,13 +33,16 @@ class Shown:
     classes: bool = False
     """Whether each row gives its classes."""
 
-    def single(self, problem: Problem, count: Count, cell: str | None, by_sum: bool) -> None:
+    def single(self, count: Count, own_title: str = "") -> None:
         """Show one count: by `cell` if given, by bound if only that was asked, or else by sum."""
+        assert count._asked
+        problem, cell, by_sum = count._asked
         title, nested = str(problem), bool(count.by_bound) and not cell and not by_sum
         if count.by_bound and not nested:
             title += f", bound {count.by_bound[-1].bound}"
         if cell:
             title += f", by the value at {cell}"
+        title = own_title or title
         found = count.by_cell if cell else count.by_bound if nested else count.by_sum
         rows = [list(vars(row).values()) for row in found]
         key, width = "value" if cell else "bound" if nested else "sum", 3 + self.classes
@@ -100,7 +104,8 @@ class Shown:
             return {k: v for k, v in vars(row).items() if k != "classes" or self.classes}
 
         tables = {name: getattr(count, name) for name in ("by_sum", "by_cell", "by_bound")}
-        return vars(count) | {name: list(map(fields, rows)) for name, rows in tables.items()}
+        public = {name: value for name, value in vars(count).items() if name != "_asked"}
+        return public | {name: list(map(fields, rows)) for name, rows in tables.items()}
 
     def range_data(self, problems: Sequence[Problem], counts: Sequence[Count]) -> dict[str, object]:
         sizes = [{"size": _size(p), **self.data(c)} for p, c in zip(problems, counts, strict=False)]

@@ -1,0 +1,50 @@
+"""Writing any result of the library, in the formats that its command offers."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from frenicle.api.checking import Check
+from frenicle.api.completing import Completion
+from frenicle.api.counting import Count
+from frenicle.api.puzzles import Puzzle
+from frenicle.api.showing.check import show_check
+from frenicle.api.showing.completion import show_completion
+from frenicle.api.showing.counts import Shown
+from frenicle.api.showing.output import Output
+from frenicle.api.showing.sheet import show_puzzles
+from frenicle.formats import destination, kinds
+from frenicle.models.errors import InputError
+
+Result: TypeAlias = Puzzle | Completion | Check | Count
+
+
+def show(
+    results: Iterable[object], path: str, format: str | None, title: str, draw: str | None
+) -> None:
+    """Write one result, or any number of puzzles."""
+
+    def output(offered: tuple[str, ...]) -> Output:
+        chosen = kinds.choose(format, path, offered)
+        kinds.check_drawing(draw, chosen)
+        return Output(chosen, path)
+
+    destination.check_writable(path)  # before puzzles are made that would then be lost
+    listed = list(results)
+    puzzles = [result for result in listed if isinstance(result, Puzzle)]
+    if draw and isinstance(listed[0], Puzzle | Count):
+        raise InputError(f"the {draw} can be drawn for a square, not for a puzzle or a count")
+    match listed:
+        case _ if len(puzzles) == len(listed):
+            show_puzzles(puzzles, output(kinds.GRIDS), title)
+        case [Completion(status="unknown") as result]:
+            raise InputError(f"there is no completion to write: {result.reason}")
+        case [Completion() as result]:
+            show_completion(result, output(kinds.GRIDS), bool(result.steps), title, draw)
+        case [Check() as check]:
+            show_check(check, output((*kinds.REPORTS, *kinds.PICTURES)), title, draw)
+        case [Count(complete=False)]:
+            raise InputError("the count was stopped, so there is nothing to write")
+        case [Count() as count]:
+            Shown(output(kinds.TABLES), classes=count.up_to != "dihedral").single(count, title)
+        case _:
+            raise InputError("a file holds many grids or many puzzles, but only one other result")

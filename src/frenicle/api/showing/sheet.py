@@ -1,0 +1,72 @@
+"""Puzzles as a sheet, with their key."""
+
+from collections.abc import Sequence
+
+from frenicle.api.puzzles import Puzzle
+from frenicle.api.showing.output import Output
+from frenicle.api.square import grid_of
+from frenicle.api.steps import numbered
+from frenicle.api.telling.legend import legend
+from frenicle.api.worksheets import instructions, stated_sum
+from frenicle.formats.kinds import PICTURES
+from frenicle.formats.write.sections import Item, Section
+from frenicle.models.errors import InputError
+from frenicle.models.problem import Problem
+
+
+def show_puzzles(made: Sequence[Puzzle], out: Output, title: str = "") -> None:
+    """Write the sheet. A `title` takes the place of the problem's own."""
+    problem, drawn = _problem_of(made[0]), out.format in PICTURES
+    opening = instructions(problem, drawn)
+    for other in map(_problem_of, made):
+        if other.figure != problem.figure or instructions(other, drawn) != opening:
+            raise InputError(
+                f"a sheet states one set of rules and values, so it cannot hold both {problem} and "
+                f"{other}: write each kind to a file of its own"
+            )
+    steps = any(puzzle.steps for puzzle in made)
+    sheet, key = [], []
+    for index, puzzle in enumerate(made, 1):
+        clues, total = puzzle.problem.clues, stated_sum(problem, puzzle.solution.sum)
+        facts = _facts(puzzle) if out.format == "text" else [total, puzzle.difficulty]
+        asking, answer = "Puzzle", "Solution"
+        if drawn:
+            asking = answer = str(index)
+        elif len(made) > 1:
+            asking, answer = f"{asking} {index}", f"{answer} {index}"
+        asking = ": ".join(filter(None, [asking, ", ".join(filter(None, facts))]))
+        answer = ", ".join(filter(None, [answer, total]))
+        sheet.append(Item(asking, clues, clues=clues, labelled=bool(problem.own_rules)))
+        key.append(Item(answer, grid_of(puzzle.solution), numbered(puzzle.steps), clues, steps))
+    if heading := title or problem.title:
+        opening = [heading, *opening]
+    sections = [
+        Section("Puzzles", sheet, opening),
+        Section("Key", key, legend(problem) if steps else ()),
+    ]
+    out.worksheet(sections, data=[_data(puzzle, steps) for puzzle in made])
+
+
+def _problem_of(puzzle: Puzzle) -> Problem:
+    return puzzle._made_from or puzzle.problem.without_clues()
+
+
+def _facts(puzzle: Puzzle) -> list[str | None]:
+    """List what the heading of a puzzle in plain text says."""
+    problem, clues = _problem_of(puzzle), int(puzzle.problem.clues.given.sum())
+    facts = [str(problem.without_clues())]
+    if problem.sum is None:
+        facts.append(stated_sum(problem, puzzle.solution.sum))
+    facts.append("1 clue" if clues == 1 else f"{clues} clues")
+    # Clues that are all needed while the sum is hidden may not be, once the heading states it.
+    told = puzzle.problem.sum is not None or 0 in problem.sums_from_values or not problem.has_sum
+    if puzzle.minimal and told and clues:
+        kept = problem.clues.given.any()
+        facts.append("all needed but those that were kept" if kept else "all needed")
+    return [*facts, puzzle.difficulty]
+
+
+def _data(puzzle: Puzzle, steps: bool) -> dict[str, object]:
+    data = {"clues": puzzle.clues, "solution": puzzle.solution, "sum": puzzle.solution.sum}
+    more = {"minimal": puzzle.minimal, "difficulty": puzzle.difficulty}
+    return {**data, **more, **({"steps": list(map(vars, puzzle.steps))} if steps else {})}
