@@ -20,22 +20,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import frenicle
-from frenicle.cli.main import run
+from frenicle.cli.main import COMMANDS, run
 
 DATA = Path(__file__).resolve().parent / "data"
-COMMANDS = [
-    "count",
-    "formula",
-    "list",
-    "complete",
-    "construct",
-    "check",
-    "validate",
-    "estimate",
-    "puzzle",
-    "symmetry",
-    "model",
-]
 RUNS = [
     ("count blocks 3 --up-to all", ""),
     ("count magic 3 --by-cell 1,1 --repeats", ""),
