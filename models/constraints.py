@@ -4,9 +4,10 @@ Add a kind to `Constraint`, and the type checker points at the places that must 
 CP-SAT model, the checker and the fingerprint. Everything else refuses it until it names the kind.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Literal, TypeAlias, get_args
 
 from frenicle.models.figures.figure import Groups
@@ -31,7 +32,7 @@ class Total:
     unnamed: bool = field(default=False, compare=False, kw_only=True)
     """Whether it is a user's rule that has only its own text for a name."""
 
-    def target(self, sums: dict[int, Number]) -> Number | None:
+    def target(self, sums: Mapping[int, Number]) -> Number | None:
         """What each group adds up to, if the known sums tell."""
         if self.multiple and self.which not in sums:
             return None
@@ -65,13 +66,18 @@ Sign: TypeAlias = Literal["=", "!=", "<", "<="]
 
 @dataclass(frozen=True)
 class Comparison(_OnExpressions):
-    """Of two expressions."""
+    """The first of two expressions stands to the second as `sign` says."""
 
     sign: Sign
 
-    @property
+    @cached_property
     def gap(self) -> Polynomial:
+        """The second expression less the first."""
         return self.expressions[1] - self.expressions[0]
+
+    @property
+    def is_linear_equation(self) -> bool:
+        return self.sign == "=" and self.gap.degree <= 1
 
     @property
     def gives_sum(self) -> bool:
@@ -110,6 +116,7 @@ Kinds: TypeAlias = tuple[type, ...]
 """The kinds of constraint that an engine or a method handles."""
 
 STATEMENTS: Kinds = get_args(Statement)
+KNOWN_KINDS: Kinds = (Total, *STATEMENTS)
 EVERY_KIND: Kinds = (object,)
 """For whatever leaves the constraints to the CP-SAT model or to the checker."""
 

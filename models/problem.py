@@ -1,7 +1,6 @@
 """A problem: a figure, values, constraints, and optional clues and sum."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -19,7 +18,6 @@ from frenicle.models.constraints import (
     sum_expression,
 )
 from frenicle.models.errors import InputError
-from frenicle.models.families import Layout
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, Shape
@@ -103,13 +101,9 @@ class Problem:
     def has_only(self, kinds: Kinds) -> bool:
         return all(isinstance(constraint, kinds) for constraint in self.constraints)
 
-    def has_rules_of(self, family: Callable[[Layout], list[Total]]) -> bool:
-        """Whether it has constraints, and just those of this family, whatever it is called."""
-        try:
-            theirs = family(Layout(self.shape)) if self.is_grid else []
-        except InputError:
-            return False
-        return bool(theirs) and set(theirs) == set(self.constraints)
+    def leaves_only(self, kinds: Kinds) -> bool:
+        """Tell whether every constraint is a linear equation, or else of one of these kinds."""
+        return all(isinstance(constraint, kinds) for constraint in self.leftover)
 
     @cached_property
     def totals(self) -> list[Total]:
@@ -121,26 +115,28 @@ class Problem:
         return [cast(Statement, rule) for rule in self.constraints if isinstance(rule, STATEMENTS)]
 
     @cached_property
-    def equalities(self) -> list[Polynomial]:
-        """Some of what the statements say is 0, with S as its number or in cells."""
-        gaps = [r.gap for r in self.statements if isinstance(r, Comparison) and r.sign == "="]
-        if not gaps or not self.has_sum:
-            return gaps
-        meaning = self.sum_expression if self.sum is None else Polynomial.number(self.sum)
-        assert meaning is not None
-        short = len(meaning.terms) <= 1  # a power of a long sum would take long to multiply out
-        kept = (g for g in gaps if short or all(m.count(SUM) < 2 for m, _ in g.terms))
-        return [gap.with_sum(meaning) for gap in kept]
+    def weighted(self) -> list[Comparison]:
+        """The statements that are linear equations. Like totals, they are lowered to rows."""
+        linear = [r for r in self.statements if isinstance(r, Comparison) and r.is_linear_equation]
+        if linear and (meaning := self.sum_meaning) is not None and meaning.degree > 1:
+            return [rule for rule in linear if SUM not in rule.gap.variables]
+        return linear
 
-    @property
-    def algebraic(self) -> bool:
-        """Whether the constraints are all linear equations, with weights or without."""
-        flat = sum(gap.degree <= 1 for gap in self.equalities)
-        return flat + sum(rule.power == 1 for rule in self.totals) == len(self.constraints)
+    @cached_property
+    def leftover(self) -> list[Constraint]:
+        """The constraints that are no linear equations in the values."""
+        rows = {*map(id, self.weighted), *(id(rule) for rule in self.totals if rule.power == 1)}
+        return [rule for rule in self.constraints if id(rule) not in rows]
 
     @cached_property
     def sum_expression(self) -> Polynomial | None:
+        """What S is, in cells."""
         return sum_expression(self.constraints)
+
+    @property
+    def sum_meaning(self) -> Polynomial | None:
+        """What can stand for S in a rule: its number if it has one, or else its expression."""
+        return self.sum_expression if self.sum is None else Polynomial.number(self.sum)
 
     @property
     def has_sum(self) -> bool:
@@ -156,11 +152,6 @@ class Problem:
     def sum_noun(self) -> str:
         """What S is called."""
         return "product" if self.is_multiplicative else "sum"
-
-    @property
-    def linear(self) -> bool:
-        """Whether the constraints are all totals of the values themselves."""
-        return self.has_only((Total,)) and all(rule.power == 1 for rule in self.totals)
 
     @property
     def sum_rule(self) -> Total | None:
@@ -185,11 +176,19 @@ class Problem:
     def sums_from_values(self) -> dict[int, Number]:
         """The sums that the values fix, by the rules' `which`, if every value is used."""
         fixed: dict[int, Number] = {}
-        for rule, groups in self.covering if self.uses_all_values else ():
-            assert isinstance(self.values, Pool)
-            if rule.which not in fixed:
-                fixed[rule.which] = rule.implied_sum(_total(self.values, rule.power) / groups)
+        for rule, groups in self.covering:
+            if rule.which not in fixed and (total := self.values_total(rule.power)) is not None:
+                fixed[rule.which] = rule.implied_sum(total / groups)
         return fixed
+
+    def values_total(self, power: int) -> Number | None:
+        """Return the total of all cells, each raised to `power`, if every value is used."""
+        if not isinstance(self.values, Pool) or not self.uses_all_values:
+            return None
+        items = self.values.items
+        if power == 1 and isinstance(items, range):
+            return (items[0] + items[-1]) * len(items) // 2
+        return sum(value**power for value in items)
 
     def with_clues(self, clues: Grid) -> "Problem":
         """This problem with other clues, which must be among its values."""
@@ -227,13 +226,6 @@ class Problem:
                 raise InputError(
                     f"the values' common denominator has over {MAX_DENOMINATOR_DIGITS:,} digits"
                 )
-
-
-def _total(pool: Pool, power: int) -> Number:
-    items = pool.items
-    if power == 1 and isinstance(items, range):
-        return (items[0] + items[-1]) * len(items) // 2
-    return sum(value**power for value in items)
 
 
 def copies(values: Values, numbers: Array) -> Array:

@@ -7,7 +7,7 @@ mirror image a solution for some squares and not for others, so in general each 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -27,9 +27,16 @@ class Classes:
 
     A transform is trusted where it maps the rules onto themselves. Without `trusting`, the checker
     judges every image. With `sums`, only a square whose sum has one of those codes is a solution.
+    Without `by_algebra`, a problem of totals alone must be mapped onto itself group by group.
     """
 
-    def __init__(self, system: System, trusting: bool = True, sums: Array | None = None) -> None:
+    def __init__(
+        self,
+        system: System,
+        trusting: bool = True,
+        sums: Array | None = None,
+        by_algebra: bool = True,
+    ) -> None:
         self._system, self._sums, problem = system, sums, system.problem
         self._pinned, self._pins = list(system.clues), list(system.clues.values())
         self._sure: list[Array] = []
@@ -38,7 +45,7 @@ class Classes:
         """Those that may take some to solutions, and whether each keeps the rules."""
         self._unlisted: dict[int | None, Chain] = {}
         """Where they are too many to list: the sure ones, and those of them that keep a cell."""
-        kept = _keeping(system) if trusting else lambda move: False
+        kept = _keeping(system, by_algebra) if trusting else lambda move: False
         all_kept = all(map(kept, problem.figure.generating_moves()))
         if all_kept and problem.distinct and problem.figure.listed_moves is None:
             self._unlisted[None] = generated(problem.figure.generating_moves(), self._pinned)
@@ -65,6 +72,13 @@ class Classes:
         if self._unlisted:
             return self._chain(cell).order
         return sum(cell is None or bool(move[cell] == cell) for move in self._sure)
+
+    def sizes(self, squares: Array) -> Array:
+        """Return the number of solutions in the class of each of these, whose values differ."""
+        sizes = np.full(len(squares), float(self.size()))
+        for move, keeps_rules in self.doubtful:
+            sizes += self.rival(squares[:, move], squares, keeps_rules, False, None)
+        return sizes
 
     def _chain(self, cell: int | None) -> Chain:
         if cell is not None and cell not in self._unlisted:
@@ -126,20 +140,29 @@ class Classes:
         return np.asarray(rival)
 
 
-def _keeping(system: System) -> Callable[[Array], bool]:
-    """A test that a move keeps the rules. For totals alone it needs no algebra, at any size."""
-    if system.problem.has_only((Total,)):
-        rules = _unordered(system.rule_equations, np.arange(system.cells))
-        return lambda move: _unordered(system.rule_equations, move) == rules
-    if system.problem.has_only((Total, *STATEMENTS)) and system.cells <= MAX_GROUP_CELLS:
-        return Structure(system, system.rule_equations).is_kept_by
-    return lambda move: False
+def _keeping(system: System, by_algebra: bool) -> Callable[[Array], bool]:
+    """Return a test that a move keeps the rules.
+
+    If it takes each total to another, no algebra is needed, at any size.
+    """
+    problem = system.problem
+    plain = problem.has_only((Total,))
+    rules = _unordered(system.rule_equations, np.arange(system.cells)) if plain else None
+    known = problem.has_only((Total, *STATEMENTS)) and system.cells <= MAX_GROUP_CELLS
+    structure = cache(lambda: Structure(system, system.rule_equations))
+
+    def keeps(move: Array) -> bool:
+        if plain and _unordered(system.rule_equations, move) == rules:
+            return True
+        return known and (by_algebra or not plain) and structure().is_kept_by(move)
+
+    return keeps
 
 
 def _unordered(equations: list[Equation], move: Array) -> set[tuple[object, ...]]:
     heed_stop()
     to = move.tolist()
     return {
-        (frozenset(to[cell] for cell in e.cells), e.power, e.weight, e.which, e.share, e.constant)
+        (frozenset(to[cell] for cell in e.cells), e.power, e.weights, e.which, e.share, e.constant)
         for e in equations
     }

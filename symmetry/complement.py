@@ -24,18 +24,18 @@ def complement_holds(system: System) -> bool:
         if e.share and system.sums[e.which].power != 1:
             return False
         mirrored = e.share and e.share * len(system.sums[e.which].cells) * top
-        if e.weight * len(e.cells) * top != mirrored + 2 * e.constant:
+        if sum(e.weights) * top != mirrored + 2 * e.constant:
             return False
     # (c − v)² = c² − 2cv + v², so equal totals of squares stay equal if the plain totals are too.
-    plain = {e.cells: (e.weight, e.which, e.share, e.constant) for e in linear}
+    plain = {e.cells: (e.weights, e.which, e.share, e.constant) for e in linear if e.is_total}
     for e in system.equations:
-        says_total = not e.share and e.constant == e.weight * system.total(e.power)
+        says_total = not e.share and e.constant == max(e.weights, default=0) * system.total(e.power)
         if e.power == 1 or (says_total and len(e.cells) == system.cells == sum(system.copies)):
             continue
         if e.power > 2 or not e.share or e.which == 0:
             return False
         first = system.sums[e.which].cells
-        alike = len(e.cells) == len(first) and e.share == e.weight and not e.constant
+        alike = len(e.cells) == len(first) and e.share == e.weights[0] and not e.constant
         if not alike or e.cells not in plain or plain[e.cells] != plain.get(first):
             return False
     return True

@@ -11,7 +11,7 @@ import numpy as np
 
 from frenicle.models.constraints import Among, Comparison, Parity, Statement
 from frenicle.models.interruption import heed_stop
-from frenicle.models.lowering.algebra import echelon, product_rows, with_weighted
+from frenicle.models.lowering.algebra import echelon, matrix, product_rows
 from frenicle.models.lowering.conditions import Product, Signed
 from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
@@ -45,7 +45,7 @@ class Structure:
 
     def __init__(self, system: System, equations: list[Equation]) -> None:
         self.system = system
-        self.linear, self.products = with_weighted(system, equations), product_rows(system)
+        self.linear, self.products = matrix(system, equations), product_rows(system)
         outlines: dict[Outline, None] = {}
         for statement, (first, *_) in system.lowered.items():
             spanned = isinstance(first, Product) or (

@@ -7,7 +7,7 @@ round. Neither need keep the rules: a class counts if it holds a solution.
 import numpy as np
 
 from frenicle.models.errors import InputError
-from frenicle.models.lowering.algebra import with_weighted
+from frenicle.models.lowering.algebra import matrix
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
@@ -68,7 +68,7 @@ class Wider:
 def _one_equation(system: System) -> tuple[Array, float]:
     """A mixture of the linear equations, on the cells alone. Few images pass it but solutions."""
     n, plain = system.cells, all(total.power == 1 for total in system.sums)
-    rows = with_weighted(system, [e for e in system.equations if e.power == 1 and plain])
+    rows = matrix(system, [e for e in system.equations if e.power == 1 and plain])
     mixed = np.random.default_rng(0).integers(1, 2**16, len(rows)).astype(object) @ rows
     mixed = mixed + np.zeros(rows.shape[1], dtype=object)
     for which, total in enumerate(system.sums):

@@ -127,6 +127,6 @@ def constructed(problem: Problem) -> Iterator[tuple[str, Array]]:
         if method.fits(problem.shape):
             ranks = method.build(problem.shape)
             squares = [ranks if least is None else least[ranks - 1]]
-            if problem.sum_noun == "product" and least is None:
+            if problem.is_multiplicative and least is None:
                 squares = special.multiplied_digits(ranks)
             yield from ((method.name, square) for square in squares if solves(bare, square))

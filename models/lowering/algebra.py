@@ -14,7 +14,6 @@ import numpy as np
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import SAFE, Array
-from frenicle.models.polynomials import Polynomial
 
 
 def matrix(system: System, equations: Sequence[Equation]) -> Array:
@@ -23,27 +22,12 @@ def matrix(system: System, equations: Sequence[Equation]) -> Array:
     first_sum = len(starts) * system.cells
     rows = np.zeros((len(equations), first_sum + len(system.sums) + 1), dtype=object)
     for row, e in zip(rows, equations, strict=True):
-        for cell in e.cells:
-            row[starts[e.power] + cell] += e.weight
+        for cell, weight in zip(e.cells, e.weights, strict=True):
+            row[starts[e.power] + cell] += weight
         if e.share:
             row[first_sum + e.which] = -e.share
         row[-1] = -e.constant
     return rows
-
-
-def weight_rows(linear: Sequence[Polynomial], width: int) -> Array:
-    """Whole linear polynomials as rows. The first columns are the cells, and the last is 1."""
-    rows = np.zeros((len(linear), width), dtype=object)
-    for row, polynomial in zip(rows, linear, strict=True):
-        for monomial, factor in polynomial.terms:
-            row[monomial[0] if monomial else -1] = factor
-    return rows
-
-
-def with_weighted(system: System, equations: Sequence[Equation]) -> Array:
-    """The `matrix` of these equations, and under it the conditions that are linear equations."""
-    rows = matrix(system, equations)
-    return np.vstack([rows, weight_rows(system.weighted, rows.shape[1])])
 
 
 def product_rows(system: System) -> Array:
@@ -189,7 +173,7 @@ def _whole_combinations(steps: Array, unit: int) -> Array:
 
 def cell_lattice(system: System, order: Sequence[int] = ()) -> Lattice | None:
     """The cells' codes in every whole solution of the equations of power 1, if there is any."""
-    n, rows = system.cells, with_weighted(system, [e for e in system.equations if e.power == 1])
+    n, rows = system.cells, matrix(system, [e for e in system.equations if e.power == 1])
     sums = [column for column in range(n, rows.shape[1] - 1) if rows[:, column].any()]
     found = integer_solutions(rows[:, [*range(n), *sums, -1]], order)
     return found and Lattice(found.origin[:n], found.basis[:, :n], found.pivots)

@@ -41,7 +41,10 @@ class Signed:
 
 @dataclass(frozen=True)
 class OneOf:
-    """There is at least one code: CP-SAT takes a constant to be in an empty domain."""
+    """The polynomial has one of these codes.
+
+    There is at least one, because CP-SAT takes a constant to lie in an empty domain.
+    """
 
     polynomial: Polynomial
     codes: tuple[int, ...]
@@ -49,6 +52,8 @@ class OneOf:
 
 @dataclass(frozen=True)
 class Divisible:
+    """The polynomial is a multiple of the modulus."""
+
     polynomial: Polynomial
     modulus: int
 
@@ -108,7 +113,7 @@ class Coding:
                 assert_never(statement)
 
     def compared(self, gap: Polynomial, sign: str) -> Condition:
-        """That 0 stands to `gap` as the sign says."""
+        """Return the condition that 0 stands to `gap` as the sign says."""
         if sign == "=" and gap.degree > 1 and len(gap.terms) == 2 and self.exponents is not None:
             return self._product(gap)
         coded = self._shifted(gap).primitive()
@@ -163,7 +168,7 @@ class Coding:
         return low, high
 
     def evaluated(self, coded: Polynomial, codes: Array) -> Array:
-        """For a stack of flat figures."""
+        """Work a condition's polynomial out for each of a stack of flat figures."""
         total = np.zeros(len(codes), dtype=np.int64)
         for monomial, factor in coded.terms:
             cells = codes[:, monomial].astype(np.int64)

@@ -20,10 +20,11 @@ from frenicle.models.constraints import (
     Parity,
     Total,
 )
+from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
 from frenicle.models.lowering.system import Equation, System
-from frenicle.models.numbers import Array
+from frenicle.models.numbers import SAFE, Array
 from frenicle.models.polynomials import Monomial, Polynomial
 
 _SIGNS = {"=": operator.eq, "!=": operator.ne, ">=": operator.ge}
@@ -43,6 +44,8 @@ class Model:
         for constraint in system.problem.constraints:
             self.add(constraint)
         self._add_equations([*system.side_equations, *system.implied_equations()])
+        if system.conditions:
+            _refuse_overflow(self.model)
 
     def add(self, constraint: Constraint) -> None:
         match constraint:
@@ -122,7 +125,8 @@ class Model:
     def _add_equations(self, equations: Iterable[Equation]) -> None:
         for e in equations:
             heed_stop()
-            total = e.weight * cp_model.LinearExpr.sum([self.powers[e.power][c] for c in e.cells])
+            cells = [self.powers[e.power][cell] for cell in e.cells]
+            total = cp_model.LinearExpr.weighted_sum(cells, e.weights)
             if e.share:
                 total -= e.share * self.sums[e.which]
             self.model.add(total == e.constant)
@@ -135,6 +139,17 @@ class Model:
                 self.model.add_hint(variable, int(code))
         for which, total in enumerate(self.sums):
             self.model.add_hint(total, int(self.system.sum_codes(codes[None], which)[0]))
+
+
+def _refuse_overflow(model: cp_model.CpModel) -> None:
+    """CP-SAT also needs the domains of all variables together to fit 64 bits."""
+    domains = (list(variable.domain) for variable in model.proto.variables)
+    spans = (max(-ends[0], ends[-1], ends[-1] - ends[0]) for ends in domains)
+    if sum(spans) >= SAFE:
+        raise InputError(
+            "the values are too large for CP-SAT with so many products in the rules: "
+            "together they would overflow 64-bit integers"
+        )
 
 
 def _cells(model: cp_model.CpModel, system: System) -> list[cp_model.IntVar]:

@@ -1,28 +1,29 @@
-"""The one lowering of a problem's totals to integer equations, which all solvers start from.
+"""A problem in small integers, which is where all solvers start from.
 
 Values are shifted and scaled to small integers, called codes, so that nothing overflows and
-bit masks stay short. Each power that the rules use has a coding of its own. Each sum becomes an
+bit masks stay short. Each power that the totals use has a coding of its own. Each sum becomes an
 integer unknown: the total, in codes, of the first group that speaks of it.
+
+Every linear equation becomes an `Equation`, whether it came from a family, a rule, a letter or a
+clue. What is left over becomes the `conditions`.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from frenicle.models.checking.arithmetic import widened
-from frenicle.models.constraints import Statement, Total
+from frenicle.models.constraints import Total
 from frenicle.models.errors import InputError
 from frenicle.models.figures.figure import Groups
-from frenicle.models.grid import Grid
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.conditions import Coding, Condition, Product, Signed
 from frenicle.models.lowering.scale import IDENTITY, Scale, heeding
-from frenicle.models.numbers import SAFE, Array, Number, simplest
+from frenicle.models.numbers import SAFE, Array, Number
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import MAX_ENTRIES, Problem
 from frenicle.models.values import MAX_LISTED, Pool
@@ -32,14 +33,16 @@ MAX_CELLS = 40_000
 
 @dataclass(frozen=True)
 class Equation:
-    """weight × Σ (code of cell**power) = share × (sum number `which`) + constant."""
+    """Σ weight × (code of cell**power) = share × (sum number `which`) + constant."""
 
     cells: tuple[int, ...]
-    power: int
-    weight: int
-    which: int
-    share: int
+    weights: tuple[int, ...]
     constant: int
+    power: int = 1
+    which: int = 0
+    share: int = 0
+    is_total: bool = True
+    """Whether it is a total, with one weight for all its cells, or a statement with weights."""
 
 
 @dataclass(frozen=True)
@@ -56,67 +59,19 @@ class Sum:
 
 
 @dataclass(frozen=True)
-class Remainder:
-    """One rule in a partly filled figure: in each group, Σ blanks = need + share × a sum's code."""
+class Measure:
+    """The reported sum. Its code is `polynomial` in the codes of `power`, read by `scale`."""
 
-    blanks: Array
-    """For each group, its cells' numbers among the blanks, or -1 for those that are filled."""
-    needs: Array
-    which: int
-    share: Fraction
-    """0 if that sum is known."""
+    polynomial: Polynomial
+    scale: Scale
+    power: int = 1
 
 
-class Lowering:
-    """The totals as equations in codes, one for each rule. It serves any size and any values."""
+class System:
+    """The equations and the conditions of a problem that has finitely many values.
 
-    def __init__(self, problem: Problem, scales: dict[int, Scale]) -> None:
-        self.sums: list[Sum] = []
-        self.terms: dict[Total, tuple[int, ...]] = {}
-        """For each rule, the weight, share and constant of each of its equations."""
-        for rule in problem.totals:
-            scale = scales.get(rule.power, IDENTITY)
-            share, constant = Fraction(0), rule.constant - rule.groups.size * scale.offset
-            if rule.multiple:
-                if rule.which == len(self.sums):
-                    own = Scale(-constant / rule.multiple, scale.step / rule.multiple)
-                    self.sums.append(Sum(rule.groups, rule.power, own))
-                share = rule.multiple * self.sums[rule.which].scale.step
-                constant += rule.multiple * self.sums[rule.which].scale.offset
-            self.terms[rule] = _cleared(scale.step, share, constant)
-
-    def equations_of(self, rule: Total) -> list[Equation]:
-        heed_stop()
-        weight, share, constant = self.terms[rule]
-        return [
-            Equation(tuple(cells), rule.power, weight, rule.which, share, constant)
-            for cells in rule.groups.cells().tolist()
-        ]
-
-
-def remainders(problem: Problem, grid: Grid, sums: dict[int, Number]) -> Iterator[Remainder]:
-    """What the rules without powers still ask of the blanks of `grid`, on the plain scale."""
-    lowering, blank = Lowering(problem, {}), ~grid.given
-    index = np.where(blank, np.cumsum(blank, dtype=np.int32).reshape(blank.shape) - 1, -1)
-    for rule, (weight, share, constant) in lowering.terms.items():
-        if rule.power == 1:
-            heed_stop()
-            whole = Fraction(constant)
-            if share and rule.which in sums:
-                whole, share = (
-                    whole + share * lowering.sums[rule.which].scale.code(sums[rule.which]),
-                    0,
-                )
-            given = rule.groups.add_up(widened(grid.numbers, rule.groups.size))
-            needs = simplest(whole / weight) - given.astype(object)
-            yield Remainder(rule.groups.gather(index), needs, rule.which, Fraction(share, weight))
-
-
-class System(Lowering):
-    """Every equation of a problem that has finitely many values.
-
-    The statements become `conditions`: whoever reads only the equations must first see that there
-    are none. With `plain`, a code is the value itself.
+    Whoever reads only the equations must first see that the problem has no `leftover`. With
+    `plain`, a code is the value itself.
     """
 
     def __init__(self, problem: Problem, plain: bool = False) -> None:
@@ -148,7 +103,8 @@ class System(Lowering):
             raised = [value**power for value in heeding(list(listed))]
             self.scales[power] = IDENTITY if plain else Scale.fitting(raised)
             self.codes[power] = self.scales[power].codes(raised)
-        super().__init__(problem, self.scales)
+        self.sums: list[Sum] = []
+        self._terms = {rule: self._in_codes(rule) for rule in problem.totals}
         self.clues = {
             cell: int(self.scales[1].code(value)) for cell, value in problem.clues.entries().items()
         }
@@ -158,10 +114,20 @@ class System(Lowering):
             self.side_equations.append(self._pinned(0, problem.sum))
         if problem.uses_all_values:
             every = tuple(range(self.cells))
-            self.side_equations += [Equation(every, p, 1, 0, 0, self.total(p)) for p in self.codes]
+            ones = (1,) * self.cells
+            self.side_equations += [Equation(every, ones, self.total(p), p) for p in self.codes]
         own = [equation for rule in problem.totals for equation in self.equations_of(rule)]
+        self.lowered = {rule: self.coding.conditions(rule) for rule in problem.statements}
+        """The conditions of each statement, for a model that states the rules one by one."""
+        self.conditions: list[Condition] = []
+        """What the equations leave unsaid."""
+        for condition in dict.fromkeys(chain.from_iterable(self.lowered.values())):
+            if not isinstance(condition, Signed) or not condition.is_linear_equation:
+                self.conditions.append(condition)
+            elif condition.polynomial.terms:  # the rule that says what S is comes to 0 = 0
+                own.append(_weighted(condition.polynomial))
         self.rule_equations = own + self.side_equations
-        pins = [Equation((cell,), 1, 1, 0, 0, code) for cell, code in self.clues.items()]
+        pins = [Equation((cell,), (1,), code) for cell, code in self.clues.items()]
         self.equations = self.rule_equations + pins
         self.reach = self._reach()
         """No equation's two sides can be further apart, and no total is greater."""
@@ -170,45 +136,47 @@ class System(Lowering):
                 "the values or the sum are too large: their totals would overflow 64-bit integers"
             )
 
+    def _in_codes(self, rule: Total) -> tuple[int, ...]:
+        """Return the weight, share and constant of a total's equations, and note any new sum."""
+        scale = self.scales[rule.power]
+        share, constant = Fraction(0), rule.constant - rule.groups.size * scale.offset
+        if rule.multiple:
+            if rule.which == len(self.sums):
+                own = Scale(-constant / rule.multiple, scale.step / rule.multiple)
+                self.sums.append(Sum(rule.groups, rule.power, own))
+            share = rule.multiple * self.sums[rule.which].scale.step
+            constant += rule.multiple * self.sums[rule.which].scale.offset
+        return _cleared(scale.step, share, constant)
+
+    def equations_of(self, rule: Total) -> list[Equation]:
+        heed_stop()
+        weight, share, constant = self._terms[rule]
+        weights = (weight,) * rule.groups.size
+        return [
+            Equation(tuple(cells), weights, constant, rule.power, rule.which, share)
+            for cells in rule.groups.cells().tolist()
+        ]
+
     @cached_property
     def coding(self) -> Coding:
-        problem = self.problem
-        meaning = problem.sum_expression if problem.sum is None else Polynomial.number(problem.sum)
+        meaning = self.problem.sum_meaning if self.problem.statements else None
         return Coding(self.scales[1], self.codes[1], meaning)
-
-    @cached_property
-    def lowered(self) -> dict[Statement, list[Condition]]:
-        return {each: self.coding.conditions(each) for each in self.problem.statements}
-
-    @cached_property
-    def conditions(self) -> list[Condition]:
-        return list(dict.fromkeys(each for own in self.lowered.values() for each in own))
-
-    @property
-    def weighted(self) -> list[Polynomial]:
-        """The conditions that are linear equations."""
-        signed = (each for each in self.conditions if isinstance(each, Signed))
-        return [each.polynomial for each in signed if each.is_linear_equation]
 
     @property
     def products(self) -> list[Product]:
         return [each for each in self.conditions if isinstance(each, Product)]
 
     @cached_property
-    def measure(self) -> tuple[Polynomial, Scale]:
-        """Where no total speaks of the reported sum: its code, and the scale that reads it."""
-        problem = self.problem
-        if problem.sum is None and problem.sum_expression is not None:
-            return self.coding.measure(problem.sum_expression)
-        return self.coding.measure(Polynomial.number(problem.sum or 0))
-
-    @property
-    def sum_scale(self) -> Scale:
-        return self.sums[0].scale if self.sums else self.measure[1]
+    def measure(self) -> Measure:
+        """Its code is 0 where there is no S, and where S has a number but no total speaks of it."""
+        if self.sums:
+            first = self.sums[0]
+            return Measure(Polynomial.total(first.cells), first.scale, first.power)
+        return Measure(*self.coding.measure(self.problem.sum_meaning or Polynomial()))
 
     def _pinned(self, which: int, value: Number) -> Equation:
         code = self.sums[which].scale.code(value)
-        return Equation((), 1, 0, which, code.denominator, -code.numerator)
+        return Equation((), (), -code.numerator, which=which, share=code.denominator)
 
     def implied_equations(self) -> list[Equation]:
         """The sums that the values fix, which a solver that only propagates would not find."""
@@ -240,7 +208,7 @@ class System(Lowering):
     def sum_codes(self, codes: Array, which: int = 0) -> Array:
         """The code of each solution's sum; 0 where the problem has no sum."""
         if not self.sums:
-            return self.coding.evaluated(self.measure[0], codes)
+            return self.coding.evaluated(self.measure.polynomial, codes)
         total = self.sums[which]
         return np.asarray(self.raised(codes[:, total.cells], total.power).sum(axis=1))
 
@@ -248,17 +216,24 @@ class System(Lowering):
         """The reported sums that have these codes."""
         if not self.problem.has_sum:
             return [None] * len(sum_codes)
-        return list(self.sum_scale.numbers(sum_codes).tolist())
+        return list(self.measure.scale.numbers(sum_codes).tolist())
 
     def _reach(self) -> int:
         top = {power: max(1, *map(abs, codes)) for power, codes in self.codes.items()}
         reach = [total.groups.size * top[total.power] for total in self.sums] or [0]
         sizes = [self.cells * sum(top.values()) + sum(reach)]
         sizes += [
-            e.weight * len(e.cells) * top[e.power] + abs(e.share) * reach[e.which] + abs(e.constant)
+            sum(map(abs, e.weights)) * top[e.power]
+            + abs(e.share) * reach[e.which]
+            + abs(e.constant)
             for e in self.rule_equations
         ]
         return max(sizes)
+
+
+def _weighted(row: Polynomial) -> Equation:
+    weights = tuple(map(int, row.weights.values()))
+    return Equation(row.variables, weights, -int(row.constant), is_total=False)
 
 
 def _cleared(*terms: Fraction) -> tuple[int, ...]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from frenicle.models.figures.grid_groups import Lines
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.linear import remainders
 from frenicle.models.lowering.scale import Scale
-from frenicle.models.lowering.system import remainders
 from frenicle.models.numbers import SAFE, Array, Number
 from frenicle.models.problem import Problem
 

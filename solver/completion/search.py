@@ -44,8 +44,8 @@ def find(problem: Problem, stop: Stop, options: Options) -> Outcome:
         elif not (avoid := avoid.keeping(~grid.given)).given.any():
             return Impossible()
     if grid.full and not refereeing:
-        # Deduction reads only the totals.
-        kept = problem.linear or solves(problem, grid.numbers)
+        # Deduction reads only the linear equations.
+        kept = not problem.leftover or solves(problem, grid.numbers)
         return Solved(grid.numbers) if kept else Impossible()
     task = Task(replace(problem, clues=grid), deduced.sums, replace(options, avoid=avoid))
     attempts = _attempts(task)

@@ -9,12 +9,14 @@ import math
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 from frenicle.models.checking.arithmetic import reported_sum, totals
 from frenicle.models.constraints import Comparison, Total
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.lowering.scale import Scale
 from frenicle.models.lowering.system import System
+from frenicle.models.numbers import Number, simplest
 from frenicle.models.polynomials import Polynomial, S
 from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
@@ -25,6 +27,7 @@ from frenicle.solver.completion.task import Options
 from frenicle.solver.presolve import bounding
 from frenicle.solver.presolve.deduction import Deduced, deduce, unused
 from frenicle.solver.presolve.factors import divisors, known_product, least_of_their_kinds
+from frenicle.solver.presolve.least_sum import lower_bound
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.presolve.space import MAX_BLANKS, space_of
 from frenicle.solver.runtime.scheduler import call
@@ -39,31 +42,27 @@ def smallest(problem: Problem, stop: Stop, options: Options) -> Outcome:
         raise InputError("ask for a given sum or for the smallest, not for both")
     if not problem.has_sum:
         raise InputError(f"there is no sum to make small in {problem}")
-    if rule is None or rule.power != 1 or rule.multiple < 0:
+    values, meaning = problem.values, problem.sum_expression
+    assert meaning is not None
+    plain = rule is not None and rule.power == 1 and rule.multiple > 0
+    if isinstance(values, Domain) and meaning.degree == 1 and (not plain or values.least is None):
+        with suppress(InputError):  # the rules may leave finitely many completions
+            return _least_expression(problem, stop, options)
+        return _from_lower_bound(problem, stop, options)
+    if rule is None or not plain:
         return _least_expression(problem, stop, options)
-    deduced, values = deduce(problem, stop), problem.values
+    deduced = deduce(problem, stop)
     if isinstance(deduced, Impossible):
         return deduced
     if 0 in deduced.sums:
         return solve(problem, stop, options)
-    endless = values in (Domain.INTEGERS, Domain.RATIONALS)
-    if endless or (isinstance(values, Domain) and (~problem.clues.given).sum() <= MAX_BLANKS):
+    if isinstance(values, Domain) and (~problem.clues.given).sum() <= MAX_BLANKS:
         space = space_of(problem, stop)
         if isinstance(space, Impossible) or space.sum is not None:
             return solve(problem, stop, options)
-        if endless:
-            raise InputError(
-                f"in the {values} the sum can be as low as you like: try positive values"
-            )
     scale, least = _least_total(problem, deduced, rule)
     for code in range(least, least + TRIED_IN_TURN):
-        total = rule.implied_sum(scale.number(code))
-        try:
-            found = solve(replace(problem, sum=total), stop, options)
-        except LimitError:
-            raise LimitError(
-                f"no sum below {total} is possible, and {total} is undecided"
-            ) from None
+        found = _at(problem, rule.implied_sum(scale.number(code)), stop, options)
         if isinstance(found, Solved):
             return found
     if isinstance(values, Domain):
@@ -74,9 +73,44 @@ def smallest(problem: Problem, stop: Stop, options: Options) -> Outcome:
     return _minimised(problem, deduced, rule, math.ceil(scale.number(least)), stop)
 
 
+def _at(problem: Problem, total: Number, stop: Stop, options: Options) -> Outcome:
+    """Try one sum, when every lower one has been ruled out."""
+    try:
+        return solve(replace(problem, sum=total), stop, options)
+    except LimitError:
+        raise LimitError(f"no sum below {total} is possible, and {total} is undecided") from None
+
+
+def _from_lower_bound(problem: Problem, stop: Stop, options: Options) -> Outcome:
+    """For endless values and any linear S: try the sums that the equations allow, in turn."""
+    some, space = solve(problem, stop, options), space_of(problem, stop)
+    if isinstance(some, Impossible) or isinstance(space, Impossible) or space.sum is not None:
+        return some
+    values, least = problem.values, lower_bound(problem)
+    if least is None:
+        if problem.leftover or values not in (Domain.INTEGERS, Domain.RATIONALS):
+            raise InputError(
+                "the linear rules set no lower bound on the sum: "
+                "add a rule such as S >= 0, or list the values"
+            )
+        raise InputError(f"in the {values} the sum can be as low as you like: try positive values")
+    if values is Domain.RATIONALS:
+        if isinstance(found := _at(problem, least, stop, options), Solved):
+            return found
+        raise InputError(
+            f"the sum must be over {least}, and among fractions there need be no least one: "
+            "try integers, or list the values"
+        )
+    known, step = cast(tuple[Number, Number], space.sums)
+    total = known - (known - least) // step * step
+    while isinstance(found := _at(problem, simplest(total), stop, options), Impossible):
+        total += step
+    return found
+
+
 def _least_expression(problem: Problem, stop: Stop, options: Options) -> Outcome:
-    """Where S is a product, or has weights or powers: ask for a lower one until there is none."""
-    if problem.sum_noun == "product" and problem.values is Domain.POSITIVE:
+    """Where S is no plain total: ask for a lower one until there is none."""
+    if problem.is_multiplicative and problem.values is Domain.POSITIVE:
         if known_product(problem) is None:
             return _least_product(problem, stop, options)
         return solve(problem, stop, options)

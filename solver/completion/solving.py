@@ -6,15 +6,19 @@ import random
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
 from frenicle.models.checking.arithmetic import solves
+from frenicle.models.constraints import KNOWN_KINDS, Among
 from frenicle.models.constructions.catalogue import constructed
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.lowering.algebra import Lattice
+from frenicle.models.lowering.restating import Restated, restated
 from frenicle.models.numbers import Array
 from frenicle.models.parsing.value_lists import as_values
+from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
 from frenicle.models.values import MAX_LISTED, MAX_PRIME, Domain, Pool
 from frenicle.solver.completion.outcome import Outcome, Solved
@@ -32,13 +36,30 @@ MAX_WINDOW = 20_000
 
 
 def solve(problem: Problem, stop: Stop, options: Options) -> Outcome:
+    """Find a completion, or prove that there is none. As the referee, CP-SAT gets it as written."""
+    found = Restated(problem) if options.engine == "cpsat" else restated(problem)
+    if found.problem is problem and not found.broken:
+        return _solve(problem, stop, options)
+    # Only a proof from the rules as they were written can name them, and the clues it rests on.
+    if isinstance(deduced := deduce(problem, stop), Impossible):
+        return deduced
+    outcome = Impossible() if found.broken else _solve(found.problem, stop, options)
+    if isinstance(outcome, Impossible):
+        return Impossible()
+    if outcome.forced is None:
+        return outcome
+    pinned = found.problem.clues.given & ~problem.clues.given
+    return replace(outcome, forced=outcome.forced | pinned)
+
+
+def _solve(problem: Problem, stop: Stop, options: Options) -> Outcome:
     as_listed = problem.repeats or options.engine == "cpsat"
     if problem.uses_all_values or (as_listed and isinstance(problem.values, Pool)):
         return find(problem, stop, options)
     deduced = deduce(problem, stop)
     if isinstance(deduced, Impossible):
         return deduced
-    stranger = bounding.misfit(problem)
+    stranger = bounding.odd_one_out(problem)
     if (holder := deduced.grid.given & (deduced.grid.numbers == stranger)).any():
         reason = Misfit(int(holder.argmax()), stranger or 0)
         return Impossible(reason, holder if (holder & problem.clues.given).any() else None)
@@ -48,7 +69,7 @@ def solve(problem: Problem, stop: Stop, options: Options) -> Outcome:
         return _among(bounding.trimmed(problem, deduced), stop, options)
     if listed := bounding.factored(problem):
         return _among(listed, stop, options)
-    if problem.sum_noun == "product" and problem.cells > 16 and not problem.clues.given.any():
+    if problem.is_multiplicative and problem.cells > 16 and not problem.clues.given.any():
         built = (square for _, square in constructed(problem))
         if options.avoid is None and (square := min(built, key=np.max, default=None)) is not None:
             return Solved(square)
@@ -58,7 +79,7 @@ def solve(problem: Problem, stop: Stop, options: Options) -> Outcome:
 def _unbounded(problem: Problem, stop: Stop, options: Options) -> Outcome | None:
     """A range that is too long to list may be a mere bound: try the integers without it."""
     items = problem.values.items if isinstance(problem.values, Pool) else ()
-    if not isinstance(items, range) or len(items) <= 4 * problem.cells or not problem.linear:
+    if not isinstance(items, range) or len(items) <= 4 * problem.cells or problem.leftover:
         return None
     domain = Domain.POSITIVE if items[0] > 0 else Domain.INTEGERS
     found = solve(replace(problem, values=domain), stop, options)
@@ -74,7 +95,7 @@ def _among(narrowed: Problem, stop: Stop, options: Options) -> Outcome:
 
 
 def _endless(problem: Problem, deduced: Deduced, stop: Stop, options: Options) -> Outcome:
-    domain, linear = problem.values, problem.algebraic
+    domain, linear = problem.values, not problem.leftover
     rising = isinstance(domain, Domain) and domain.least is not None
     top = bounding.ceiling(problem, deduced) if rising else None
     if top is not None and (~problem.clues.given).sum() > MAX_BLANKS:
@@ -107,6 +128,8 @@ def _endless(problem: Problem, deduced: Deduced, stop: Stop, options: Options) -
             top = max(cone.ceilings.values())
             return _among(bounding.up_to(problem, deduced, top), stop, options)
         lattice, ray = settle_bounded(space, cone, options.avoid, stop), cone.ray
+        if lattice and not linear and _bounded_part_fails(space, cone.ceilings, stop, options):
+            return Impossible()
     if lattice is None:
         return Impossible()
     if domain is Domain.PRIMES or not linear:
@@ -116,6 +139,33 @@ def _endless(problem: Problem, deduced: Deduced, stop: Stop, options: Options) -
     plain = _plain_answer(space, deduced, stop, options) if options.tidy else None
     grid = _some_point(space, lattice, ray, options.seed, stop) if plain is None else plain
     return Solved(grid, space.forced, len(space.lattice.basis))
+
+
+def _bounded_part_fails(
+    space: Space, ceilings: dict[int, int], stop: Stop, options: Options
+) -> bool:
+    """Tell whether the rules that speak of bounded cells alone already have no solution."""
+    problem = space.problem
+    top = max(ceilings.values(), default=MAX_WINDOW) + problem.cells
+    if top > MAX_WINDOW or problem.values is Domain.PRIMES or not problem.has_only(KNOWN_KINDS):
+        return False
+    endless = {*np.delete(np.flatnonzero(~problem.clues.given), list(ceilings)).tolist()}
+    if problem.sum is None:
+        endless.add(SUM)
+    totals = [r for r in problem.totals if endless.isdisjoint(r.groups.cells().ravel().tolist())]
+    statements = [
+        rule
+        for rule in problem.statements
+        if all(endless.isdisjoint(each.variables) for each in rule.expressions)
+    ]
+    if any(rule.which for rule in totals):
+        return False
+    # The other cells are now free, and there are values enough for them.
+    listed = bounding.padded(problem, list(range(cast(Domain, problem.values).floor, top + 1)))
+    with suppress(LimitError):
+        part = replace(listed, constraints=(*totals, *statements))
+        return isinstance(find(part, stop, Options(patience=min(options.patience, 1))), Impossible)
+    return False
 
 
 def _middle(space: Space) -> Fraction:
@@ -131,13 +181,16 @@ def _window(space: Space, deduced: Deduced, stretch: int) -> Problem | None:
     """The problem with values near its clues. The narrowest is positive if the clues are."""
     problem, unit = space.problem, space.unit
     known = deduced.grid.numbers[deduced.grid.given].tolist()
-    if problem.sum_noun == "product" and problem.values is Domain.POSITIVE:
+    if problem.is_multiplicative and problem.values is Domain.POSITIVE:
         multiple = math.lcm(*map(int, known), 6 if problem.cells < 16 else 210) ** stretch
         with suppress(InputError):
             return bounding.padded(problem, list(divisors(multiple)))
         return None
+    if problem.values is Domain.RATIONALS and problem.leftover:
+        unit *= _finer(problem, stretch)
     middle = round(_middle(space) * unit)
-    reach = stretch * max([problem.cells // 2, *(math.ceil(abs(v * unit - middle)) for v in known)])
+    distances = (math.ceil(abs(value * unit - middle)) for value in known)
+    reach = stretch * max([max(1, problem.cells // 2) * unit // space.unit, *distances])
     low, high = middle - reach, middle + reach
     if problem.values is Domain.PRIMES:
         top = stretch * max(2 * middle, 8 * problem.cells, *known)
@@ -151,6 +204,18 @@ def _window(space: Space, deduced: Deduced, stretch: int) -> Problem | None:
     return replace(
         problem, values=as_values({*known, *(Fraction(k, unit) for k in range(low, high + 1))})
     )
+
+
+def _finer(problem: Problem, stretch: int) -> int:
+    """Return the parts to cut a whole number into, for rules that only fractions can meet.
+
+    Every other window keeps to the denominators that the rules hold. The rest grow ever finer.
+    """
+    numbers = [k for rule in problem.statements for each in rule.expressions for _, k in each.terms]
+    numbers += [v for rule in problem.statements if isinstance(rule, Among) for v in rule.values]
+    turn = stretch.bit_length() - 1
+    own = math.lcm(*(number.denominator for number in numbers))
+    return own * (math.lcm(*range(1, 3 + turn // 2)) if turn % 2 else 1)
 
 
 def _plain_answer(space: Space, deduced: Deduced, stop: Stop, options: Options) -> Array | None:

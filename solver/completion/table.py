@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from frenicle.models.constraints import EVERY_KIND, STATEMENTS, Kinds, Total
 from frenicle.models.families import magic, semimagic
+from frenicle.models.lowering.patterns import has_rules_of
 from frenicle.models.lowering.system import MAX_CELLS
 from frenicle.solver.completion.methods import (
     algebra,
@@ -45,7 +46,7 @@ class Method:
 
 
 def _lines_only(task: Task) -> bool:
-    return any(map(task.problem.has_rules_of, (magic, semimagic)))
+    return any(has_rules_of(task.problem, family) for family in (magic, semimagic))
 
 
 def _beside_beam(task: Task, round: int) -> float:

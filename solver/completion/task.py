@@ -66,7 +66,7 @@ class Task:
         self.thickness = self.count / max(1, min(blank.any(axis=0).sum(), blank.any(axis=1).sum()))
         """Blanks to a line, among the rows that have any or the columns, whichever is more."""
         self.small = problem.cells <= SMALL
-        self.linear = problem.linear and bool(problem.constraints)
+        self.linear = bool(problem.constraints) and not problem.leftover and not problem.weighted
         self._kept: dict[object, Any] = {}
 
     def kept(self, prepare: Callable[["Task"], T]) -> T:

@@ -1,15 +1,10 @@
 """Rough costs that need no sample: of loading a kernel, and of searching endless values."""
 
 import math
-from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
 
-import numpy as np
-
-from frenicle.models.lowering.algebra import echelon, lowest_terms, matrix
-from frenicle.models.lowering.system import System
-from frenicle.models.numbers import Array
+from frenicle.models.lowering.algebra import echelon
+from frenicle.models.lowering.linear import over_cells
 from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.counting.request import Request
@@ -25,26 +20,8 @@ VISIT_SECONDS = 3e-8
 
 
 @lru_cache(maxsize=2)
-def plain_rows(problem: Problem) -> Array:
-    """A linear problem's rules as rows over the cells, the sum S, any other sums, and 1.
-
-    Its values, clues and sum are left out.
-    """
-    bare = replace(problem.without_clues(), values=Pool(range(2)), repeats=True, sum=None)
-    system, n = System(bare, plain=True), problem.cells
-    rows = matrix(system, system.equations)
-    if not system.sums:
-        return np.insert(rows, n, 0, axis=1)
-    scale = system.sums[0].scale
-    rows[:, n] /= scale.step
-    rows[:, -1] -= rows[:, n] * scale.offset
-    unit = math.lcm(*(Fraction(term).denominator for term in rows[:, [n, -1]].flat))
-    return lowest_terms(np.vectorize(int, otypes=[object])(rows * unit))
-
-
-@lru_cache(maxsize=2)
 def plain_group(problem: Problem) -> Chain:
-    return group_keeping(plain_rows(problem), problem.cells)
+    return group_keeping(over_cells(problem), problem.cells)
 
 
 def width(request: Request) -> float:
@@ -59,10 +36,10 @@ def width(request: Request) -> float:
 def search_seconds(request: Request) -> float:
     """From the number of ways to fill the free cells. It is 0 where no series could compete."""
     problem = request.problem
-    unclued = problem.linear and problem.cells <= MAX_SERIES_CELLS and not problem.clues.given.any()
-    if not unclued or not isinstance(problem.values, Domain) or width(request) == math.inf:
+    suits_series = not problem.leftover and problem.cells <= MAX_SERIES_CELLS
+    if not suits_series or not isinstance(problem.values, Domain) or width(request) == math.inf:
         return 0
-    rows, span = plain_rows(problem), width(request) + 1 - problem.values.floor
+    rows, span = over_cells(problem), width(request) + 1 - problem.values.floor
     free = rows.shape[1] - 1 - len(echelon(rows)[1]) - (problem.sum is not None)
     if (rule := problem.sum_rule) and not request.bounds:
         span = 1 + 2 * span * abs(rule.multiple) / rule.groups.size  # twice the mean value

@@ -10,7 +10,7 @@ from frenicle.solver.counting.lines.engine import LinesEngine
 from frenicle.solver.counting.protocols import Counter
 from frenicle.solver.counting.referee import RefereeEngine
 from frenicle.solver.counting.request import Request
-from frenicle.solver.counting.series.engine import SERIES_VALUES, SeriesEngine, misfit
+from frenicle.solver.counting.series.engine import SERIES_VALUES, SeriesEngine, refusal_of_sort
 from frenicle.solver.counting.sweep.engine import SweepEngine
 from frenicle.solver.runtime.stop import Stop
 
@@ -33,7 +33,7 @@ def leaders(request: Request, stop: Stop) -> Iterator[str]:
     The last is the one to use. So an engine is loaded, compiled or sampled only if that alone
     takes less time than the others would need.
     """
-    known = [name for name, engine in ENGINES.items() if request.problem.has_only(engine.kinds)]
+    known = [name for name, engine in ENGINES.items() if request.problem.leaves_only(engine.kinds)]
     costs = {name: ENGINES[name].costs(request, stop) for name in known}
     guesses = {name: next(costs[name]) for name in known}
     try:
@@ -55,7 +55,7 @@ def leaders(request: Request, stop: Stop) -> Iterator[str]:
 
 def _tell_of_missing_extra(request: Request) -> None:
     """Say so, if the series engine suits the request but is not installed."""
-    if misfit(request) is None:
+    if refusal_of_sort(request) is None:
         from frenicle.solver.counting.series.normaliz import installed
 
         if not installed():
@@ -75,7 +75,7 @@ def series_advice(request: Request) -> str | None:
     """For a long search of a sort that a series could answer: why none does."""
     problem = request.problem
     indexed = request.sums or request.bounds or problem.sum is not None
-    if problem.values not in SERIES_VALUES or not indexed or request.visiting or problem.statements:
+    if problem.values not in SERIES_VALUES or not indexed or request.visiting or problem.leftover:
         return None
     if refusal := SeriesEngine.refusal(request):
         return f"The series engine would need no search, but {refusal}."

@@ -26,7 +26,7 @@ def warn_if_hopeless(request: Request, engine: str) -> bool:
     """Judge by the equations alone, before any planning. Returns whether it warned."""
     system = request.system
     few = system.cells * math.log10(len(system.copies)) <= HOPELESS
-    if few or not system.problem.has_only((Total,)):
+    if few or not system.problem.leaves_only((Total,)):
         return False
     empty = system.cells - len(system.clues)
     if engine == "cpsat" and empty > MAX_CPSAT_BLANKS:
@@ -41,7 +41,7 @@ def warn_if_hopeless(request: Request, engine: str) -> bool:
 
 
 def log_orbits(request: Request) -> float:
-    """The same as `log_solutions`, of the squares that a search meets."""
+    """Return a rough logarithm of the number of squares that a search meets."""
     size = log_solutions(request)
     if size > 0 and request.symmetry:
         return size - math.log(whole_group(request.system).order)
@@ -61,7 +61,7 @@ def log_solutions(request: Request) -> float:
     It is good for lines, and far too low for rules as rigid as equal blocks.
     """
     system, sums = request.system, request.sum_codes
-    if sums is not None and len(sums):  # the likeliest sum stands for them all
+    if sums is not None and len(sums) and system.sums:  # the likeliest sum stands for them all
         total = system.sums[0]
         middle = len(total.cells) * np.mean(system.codes[total.power])
         likeliest = total.scale.number(sums[np.abs(sums - middle).argmin()])
@@ -111,7 +111,7 @@ class Forecast:
             if seconds > 30 * 86400:
                 log.warning("this will take about %s, %s. %s", duration(seconds), sample, ADVICE)
             elif seconds > 30:
-                hint = " With --checkpoint it can be stopped and resumed." * (seconds > 3600)
+                hint = " With --checkpoint it can be stopped and resumed." if seconds > 3600 else ""
                 log.info("This will take about %s, %s.%s", duration(seconds), sample, hint)
             return seconds > 30 and not self._warned
         if not done and not self._warned and self._pieces > 100 * self._workers:

@@ -13,8 +13,10 @@ from frenicle.models.errors import InputError
 from frenicle.solver.counting.engines import ENGINES, accepted, leaders, series_advice
 from frenicle.solver.counting.forecast import Forecast, warn_if_endless, warn_if_hopeless
 from frenicle.solver.counting.protocols import Counter, Enumerator
-from frenicle.solver.counting.request import Request, Totals
-from frenicle.solver.runtime.checkpoint import Checkpoint
+from frenicle.solver.counting.request import Request
+from frenicle.solver.counting.resuming import owner, spot_check
+from frenicle.solver.counting.totals import Totals
+from frenicle.solver.runtime.checkpoint import Begun, Checkpoint
 from frenicle.solver.runtime.pieces import Finished, Split, Tally, finish
 from frenicle.solver.runtime.scheduler import Task, call, running
 from frenicle.solver.runtime.stop import Stop
@@ -38,36 +40,43 @@ class Job:
 
     def count(self, request: Request, stop: Stop) -> Totals:
         """Raises LimitError if it is stopped."""
-        if request.is_void and self.engine in ("auto", *ENGINES):
+        if call(lambda _: request.restated.is_void, stop) and self.engine in ("auto", *ENGINES):
             self.engine = "none"
             return Totals(0, 0, 0).as_asked(request)
-        counter, tally = self.run(request.unbounded(), stop)
+        counter, tally = self.run(request, stop)
         return call(lambda own: counter.totals(tally, own).as_asked(request), stop)
 
-    def run(self, request: Request, stop: Stop) -> tuple[Counter, Tally]:
-        """The counter, and the sum of all its pieces' tallies."""
-        asked = self.engine
-        if asked != "auto":
-            call(lambda _: accepted(request, asked), stop)
+    def run(self, asked: Request, stop: Stop) -> tuple[Counter, Tally]:
+        """Return the counter, and the sum of all its pieces' tallies."""
+        request = call(lambda _: asked.restated.unbounded(), stop)
+        if self.engine != "auto":
+            call(lambda _: accepted(request, self.engine), stop)
         with ExitStack() as stack:
             cluster = store = split = None
+            doubtful = False
             if self.scheduler is not None:
                 from frenicle.solver.runtime.cluster import connect
 
                 cluster = stack.enter_context(connect(self.scheduler, stop))
             if self.checkpoint is not None:
-
-                def fingerprint(engine: str) -> str:
-                    return call(lambda _: ENGINES.get(engine, Counter).fingerprint(request), stop)
-
-                store = stack.enter_context(Checkpoint(self.checkpoint, str(request), fingerprint))
-                if begun := store.plan(asked):
-                    self.engine, split = accepted(request, begun[0]), begun[1]
+                store = stack.enter_context(Checkpoint(self.checkpoint))
+                if begun := store.begun:
+                    forms = [request, asked.unbounded()]
+                    request, doubtful = call(lambda _: owner(store, asked, forms), stop)
+                    if self.engine not in ("auto", begun.engine):
+                        why = f"was begun with the {begun.engine} engine, not {self.engine}"
+                        raise store.refusal(why)
+                    self.engine, split = accepted(request, begun.engine), begun.split
             if self.engine == "auto":
                 call(partial(self._choose, request), stop)
             counter = call(partial(planned, request, self.engine, split, self.workers), stop)
             stack.enter_context(closing(counter))
-            finished = store.resume(self.engine, counter.split) if store else {}
+            finished = {}
+            if store:
+                own = call(lambda _: counter.fingerprint(request).whole, stop)
+                finished = store.resume(Begun(str(asked), own, self.engine, counter.split))
+                if doubtful:
+                    spot_check(store, counter, finished, stop)
             if finished:
                 log.info("Resuming: %s of %s pieces are done.", len(finished), counter.pieces)
             pending = [piece for piece in scattered(counter.pieces) if piece not in finished]

@@ -16,7 +16,7 @@ Stack = tuple[Array, list[Number | None]]
 
 
 def listed(request: Request, engine: str, workers: int, stop: Stop) -> Generator[Stack, None, None]:
-    """Raises LimitError if `stop` comes before the end."""
+    """Yield the squares of a restated request. Raises LimitError if `stop` comes before the end."""
     if engine == "auto":
         *_, engine = call(lambda own: list(leaders(request, own)), stop)
     search = call(partial(planned, request, engine, None, workers), stop)

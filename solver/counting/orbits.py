@@ -11,7 +11,8 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.protocols import Enumerator, Take
-from frenicle.solver.counting.request import Request, Row, Totals
+from frenicle.solver.counting.request import Request
+from frenicle.solver.counting.totals import Row, Totals
 from frenicle.solver.runtime.pieces import Split, Tally
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.classes import Classes

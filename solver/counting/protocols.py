@@ -6,7 +6,9 @@ from typing import ClassVar, TypeAlias
 
 from frenicle.models.constraints import Kinds
 from frenicle.models.numbers import Array
-from frenicle.solver.counting.request import Request, Totals
+from frenicle.solver.counting.fingerprints import Fingerprint, of_search
+from frenicle.solver.counting.request import Request
+from frenicle.solver.counting.totals import Totals
 from frenicle.solver.runtime.pieces import Split, Tally
 from frenicle.solver.runtime.stop import Stop
 
@@ -20,7 +22,7 @@ class Counter(ABC):
     """
 
     kinds: ClassVar[Kinds] = ()
-    """The kinds of constraint that it handles. A problem with any other never reaches it."""
+    """The kinds of constraint that it takes besides linear equations, which every engine takes."""
     pieces: int
     steps = 0.0
     """About how many nodes the whole search has, if the engine knows."""
@@ -39,14 +41,14 @@ class Counter(ABC):
         return cls(request, split, stop)
 
     @staticmethod
-    def fingerprint(request: Request) -> str:
-        return request.fingerprint()
+    def fingerprint(request: Request) -> Fingerprint:
+        return of_search(request)
 
     @classmethod
     def refusal(cls, request: Request) -> str | None:
         """Why this engine cannot take the request, or None if it can."""
-        if not request.problem.has_only(cls.kinds):
-            return "it takes plain totals, and not every kind of constraint in it"
+        if not request.problem.leaves_only(cls.kinds):
+            return "it takes linear equations, and not every kind of constraint in it"
         if request.visiting and not issubclass(cls, Enumerator):
             return "it counts squares without finding them"
         return cls.objection(request)
@@ -54,7 +56,7 @@ class Counter(ABC):
     @staticmethod
     @abstractmethod
     def objection(request: Request) -> str | None:
-        """The same, where the kinds of constraint are its own."""
+        """Say why it cannot take a request whose constraints are of its kinds, or return None."""
 
     @staticmethod
     @abstractmethod

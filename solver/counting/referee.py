@@ -14,6 +14,7 @@ from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry import discovery
+from frenicle.symmetry.classes import Classes
 from frenicle.symmetry.complement import Balance, balances
 from frenicle.symmetry.group import Chain
 
@@ -46,7 +47,10 @@ class RefereeEngine(OrbitSearch):
         self._built, self._balance = Model(system), None
         if request.symmetry:
             whole = small and system.problem.distinct and not discovery.objection(system)
-            self.group = discovery.whole_group(system) if whole else self.classes.subgroup
+            if whole:
+                self.group = discovery.whole_group(system)
+            else:  # stored pieces were searched under just this group
+                self.group = Classes(system, by_algebra=False).subgroup
             keep_least(self._built.model, self._built.cells, self.group, system.problem.distinct)
             self._balance = _varying_balance(system, self.group) if small else None
         if limits := request.sum_limits:

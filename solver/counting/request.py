@@ -1,34 +1,23 @@
-"""What a count is asked, and what it answers."""
+"""What a count is asked."""
 
-import hashlib
-import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar, assert_never, cast
+from typing import TypeVar, cast
 
 import numpy as np
 
-from frenicle.models.constraints import (
-    Among,
-    Comparison,
-    Consecutive,
-    Constraint,
-    Different,
-    Parity,
-    Total,
-)
 from frenicle.models.errors import InputError, unknown
 from frenicle.models.lowering.algebra import Lattice, cell_lattice
+from frenicle.models.lowering.restating import restated
 from frenicle.models.lowering.system import System
 from frenicle.models.making import no_sum
-from frenicle.models.numbers import SAFE, Array, Number
+from frenicle.models.numbers import SAFE, Array
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.presolve.bounding import at_most, ceiling_at, finite, finite_over
 from frenicle.solver.runtime.stop import Stop
-from frenicle.symmetry.structure import outline
 from frenicle.symmetry.wider import WIDER, refuse_unfit
 
 T = TypeVar("T")
@@ -85,6 +74,13 @@ class Request:
     def _prepared(self) -> dict[object, object]:
         return {}
 
+    @cached_property
+    def restated(self) -> "Request":
+        """The same request, on the problem as solvers should meet it."""
+        keep_sum = bool(self.sums) or self.up_to == "all"
+        problem = restated(self.problem, keep_sum).problem
+        return replace(self, problem=problem)
+
     @property
     def is_void(self) -> bool:
         """Whether the bound leaves too few values, or leaves out a clue."""
@@ -109,10 +105,9 @@ class Request:
     def system(self) -> System:
         """The equations, on a list of values that holds every square that is asked for."""
         problem = listed = self.problem
+        stop = Stop()  # the caller's own reaches this work through `heed_stop`
         try:
-            listed = (
-                finite_over(problem, self.sums, Stop()) if self.sums else finite(problem, Stop())
-            )
+            listed = finite_over(problem, self.sums, stop) if self.sums else finite(problem, stop)
         except InputError:
             if not self.bounds:
                 raise
@@ -144,8 +139,8 @@ class Request:
             total = system.sums[0]
             least, most = 0, total.groups.size * system.codes[1][-1] if total.power == 1 else SAFE
         else:
-            least, most = system.coding.limits(system.measure[0])
-        codes = map(system.sum_scale.code, self.sums.items)
+            least, most = system.coding.limits(system.measure.polynomial)
+        codes = map(system.measure.scale.code, self.sums.items)
         return np.array(
             sorted(int(c) for c in codes if c % 1 == 0 and least <= c <= most), dtype=np.int64
         )
@@ -161,75 +156,3 @@ class Request:
     def tries_classes(self) -> bool:
         """Whether the classes under the whole group differ in size, and so need tallies."""
         return self.up_to == "all" and not self.problem.distinct
-
-    def fingerprint(self) -> str:
-        """Equal for two requests only if their tallies mean the same.
-
-        Checkpoints store it, so a new fact may be added only where it is not the default.
-        """
-        system = self.system
-        facts: dict[str, object] = {
-            "shape": self.problem.shape,
-            "values": [str(system.scales[1].number(code)) for code in system.codes[1]],
-            "copies": system.copies,
-            "equations": [
-                [e.cells, e.power, e.weight, e.which, e.share, e.constant] for e in system.equations
-            ],
-            "by_cell": self.by_cell,
-            "classes": self.tries_classes,
-        }
-        later = {
-            "constraints": list(filter(None, map(beyond_equations, self.problem.constraints))),
-            "figure": (drawing := self.problem.look.drawing) and [drawing.generators],
-            "sum": not system.sums and self.problem.sum is not None and str(self.problem.sum),
-            "up to": self.up_to in WIDER and self.up_to,
-            "bare": not self.symmetry,
-            "sums": self.sums and list(map(str, self.sums.items)),
-            "by top": self.bounds and len(self.bounds) > 1,
-        }
-        facts |= {name: fact for name, fact in later.items() if fact}
-        return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
-
-
-def beyond_equations(constraint: Constraint) -> object:
-    """What a constraint says that the system's equations do not, as JSON."""
-    match constraint:
-        case Total():
-            return None
-        case Comparison() | Among() | Parity() | Different() | Consecutive():
-            name, detail = outline(constraint).kind
-            terms = [[[m, str(k)] for m, k in each.terms] for each in constraint.expressions]
-            return [name, list(map(str, detail)) if isinstance(detail, tuple) else detail, terms]
-        case _:
-            assert_never(constraint)
-
-
-class Row(NamedTuple):
-    """The counts at one sum or bound, or with one value in the chosen cell."""
-
-    key: Number | None
-    raw: int
-    distinct: int
-    classes: int | None
-
-
-@dataclass(frozen=True)
-class Totals:
-    raw: int
-    distinct: int
-    classes: int
-    by_sum: Sequence[Row] = ()
-    by_cell: Sequence[Row] = ()
-    by_bound: Sequence[Row] = ()
-
-    def as_asked(self, request: Request) -> "Totals":
-        """With a row for each sum and bound that was asked for, and the same from any engine."""
-        found = {row.key: row for row in self.by_sum}
-        by_sum, by_bound = self.by_sum, self.by_bound
-        if request.sums:
-            by_sum = [found.get(total) or Row(total, 0, 0, 0) for total in request.sums.items]
-        elif request.bounds and request.problem.sum is None:
-            by_sum = ()
-        if request.bounds and not by_bound:
-            by_bound = [Row(b, self.raw, self.distinct, self.classes) for b in request.bounds.items]
-        return replace(self, by_sum=by_sum, by_bound=by_bound)

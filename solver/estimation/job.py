@@ -10,6 +10,7 @@ import numpy as np
 
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.families import magic, semimagic
+from frenicle.models.lowering.patterns import has_rules_of
 from frenicle.models.problem import Problem
 from frenicle.solver.counting.blocks.engine import BlocksEngine
 from frenicle.solver.counting.cells.engine import CellsEngine
@@ -33,8 +34,8 @@ class Draws:
 
 
 def choose_estimator(problem: Problem, stop: Stop) -> Estimator:
-    request = Request(problem, visiting=True)
-    system = request.system
+    request = Request(problem, visiting=True).restated
+    problem, system = request.problem, request.system
     if system.cells >= 25 and not BlocksEngine.refusal(request):
         return BlockEstimator(BlocksEngine(request, BlocksEngine.WHOLE, stop), stop)
     if system.cells >= 25 and not LinesEngine.refusal(request):
@@ -44,9 +45,9 @@ def choose_estimator(problem: Problem, stop: Stop) -> Estimator:
             return Annealer(system, stop)
         raise InputError(
             f"there is no estimate for this problem. For the cells kernel, {objection}. Annealing "
-            f"needs distinct values, plain sums and {population.MAX_CELLS} cells at most"
+            f"needs distinct values, linear equations and {population.MAX_CELLS} cells at most"
         )
-    lines_only = any(map(problem.has_rules_of, (magic, semimagic)))
+    lines_only = any(has_rules_of(problem, family) for family in (magic, semimagic))
     if lines_only and system.cells - len(system.clues) > 40 and Annealer.takes(system):
         return Annealer(system, stop)
     thinned = CellEstimator(CellsEngine(request, None, stop), stop)

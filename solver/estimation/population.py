@@ -21,6 +21,7 @@ from frenicle.symmetry.classes import Classes
 
 MAX_CELLS = 400
 MAX_SPAN = 2**14
+MAX_WEIGHT = 64
 MEMBERS = 120
 STEP = 0.35
 """The spread of the logarithms of the weights at each step."""
@@ -44,17 +45,16 @@ class Annealer(Estimator):
     @staticmethod
     def takes(system: System) -> bool:
         small = system.cells <= MAX_CELLS and system.codes[1][-1] < MAX_SPAN
-        plain = system.problem.linear and all(
-            max(e.weight, abs(e.share)) <= 64 for e in system.equations
-        )
-        return small and plain and Classes(system).even and cell_lattice(system) is not None
+        light = all(max(map(abs, [*e.weights, e.share])) <= MAX_WEIGHT for e in system.equations)
+        linear = system.problem.distinct and not system.problem.leftover
+        return small and linear and light and cell_lattice(system) is not None
 
     def __init__(self, system: System, stop: Stop) -> None:
         empty = [cell for cell in range(system.cells) if cell not in system.clues]
         self._codes = np.array(sorted(Counter(system.codes[1]) - Counter(system.clues.values())))
         self._log_size = math.lgamma(len(self._codes) + 1)
         self._log_size -= math.lgamma(len(self._codes) - len(empty) + 1)
-        self._log_size -= math.log(Classes(system).size())
+        self._system, self._empty, self._classes = system, empty, Classes(system)
         rows = _errors(system)
         self._start = rows[:, -1] + rows[:, list(system.clues)] @ np.array(
             [*system.clues.values()], int
@@ -74,8 +74,18 @@ class Annealer(Estimator):
             chosen, gain = _resampled((beta - step.beta) * _energy(errors), random)
             places, errors, size, beta = places[chosen], errors[chosen], size + gain, step.beta
             self._stir(places, errors, step, random, stop)
-        solved = (_energy(errors) == 0).mean()
-        return size + math.log(solved) if solved else -math.inf
+        solved = places[_energy(errors) == 0]
+        if not len(solved):
+            return -math.inf
+        return size + math.log((1 / self._class_sizes(solved)).sum() / MEMBERS)
+
+    def _class_sizes(self, places: Array) -> Array:
+        """Return the number of solutions in the class of each of these solutions."""
+        system = self._system
+        squares = np.zeros((len(places), system.cells), dtype=np.int64)
+        squares[:, list(system.clues)] = list(system.clues.values())
+        squares[:, self._empty] = self._codes[places.argsort(axis=1)[:, : len(self._empty)]]
+        return self._classes.sizes(squares)
 
     def _plan(self, random: np.random.Generator, stop: Stop) -> bool:
         """Choose the steps from a trial run. Returns whether that run ended in solutions."""

@@ -9,7 +9,8 @@ from itertools import count, islice
 import numpy as np
 
 from frenicle.models.errors import InputError
-from frenicle.models.lowering.system import remainders
+from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.linear import remainders
 from frenicle.models.numbers import Number
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
@@ -30,7 +31,8 @@ def finite(problem: Problem, stop: Stop) -> Problem:
     domain = problem.values
     if isinstance(domain, Pool):
         return problem
-    deduced = deduce(problem, stop)
+    # Stored checkpoints are tied to the list that the totals alone make.
+    deduced = deduce(problem, stop, weights=False)
     if isinstance(deduced, Impossible):
         return padded(problem, [])
     if listed := factored(problem):
@@ -57,7 +59,8 @@ def finite(problem: Problem, stop: Stop) -> Problem:
         advice = "use positive values, or list them"
         if rising:
             wanted = "sum" if problem.sum is None and problem.has_sum else "bound"
-            wanted += ", which here is the product" * (wanted == "sum" != problem.sum_noun)
+            if problem.sum is None and problem.is_multiplicative:
+                wanted += ", which here is the product"
             advice = f"give a {wanted}, or list the values"
         raise InputError(f"there may be infinitely many solutions ({problem}): {advice}")
     return up_to(problem, deduced, top)
@@ -70,13 +73,14 @@ def factored(problem: Problem) -> Problem | None:
 
 
 def finite_over(problem: Problem, sums: Pool, stop: Stop) -> Problem:
-    """The same, for the solutions that have any of these sums."""
+    """Return the problem with a list of values that holds its solutions with any of these sums."""
     if isinstance(problem.values, Pool):
         return problem
     if (top := ceiling_at(problem, sums.items[-1])) is not None:
         return up_to(problem, Deduced(problem.clues, {}), top)
     values: set[Number] = set()
     for total in sums.items:
+        heed_stop()
         pool = finite(replace(problem, sum=total), stop).values
         assert isinstance(pool, Pool)
         values.update(pool.items)
@@ -127,7 +131,7 @@ def ceiling(problem: Problem, deduced: Deduced) -> int | None:
 
 
 def ceiling_at(problem: Problem, most: Number) -> int | None:
-    """The same, if it is plain, for every solution whose sum is no more than this."""
+    """Bound every blank in the solutions whose sum is no more than this, if the totals tell."""
     rising = isinstance(problem.values, Domain) and problem.values.least is not None
     if not rising or any(rule.multiple < 0 for rule in problem.totals):
         return None
@@ -142,7 +146,7 @@ def trimmed(problem: Problem, deduced: Deduced) -> Problem:
         return problem
     known, spare = grid.numbers[grid.given].tolist(), unused(pool, grid).tolist()
     blanks = problem.cells - len(known)
-    if (stranger := misfit(problem)) in spare:
+    if (stranger := odd_one_out(problem)) in spare:
         spare.remove(stranger)
     if (cover := problem.plain_cover) and cover[0].which in deduced.sums:
         rule, groups = cover
@@ -154,7 +158,7 @@ def trimmed(problem: Problem, deduced: Deduced) -> Problem:
     return replace(problem, values=as_values(known + spare))
 
 
-def misfit(problem: Problem) -> Number | None:
+def odd_one_out(problem: Problem) -> Number | None:
     """A value that leaves another remainder than all the rest do, as 2 does among the primes.
 
     Where groups of one size cover the cells, a group that holds it cannot match the others.

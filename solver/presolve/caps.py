@@ -1,10 +1,11 @@
-"""How great statements let the blanks be, where no value is negative."""
+"""Upper bounds on the blanks that follow from the statements, where no value is negative."""
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
 
 from frenicle.models.constraints import Among, Comparison
+from frenicle.models.lowering.linear import equalities
 from frenicle.models.numbers import Number
 from frenicle.models.polynomials import SUM, Polynomial
 from frenicle.models.problem import Problem
@@ -37,7 +38,7 @@ def capped(problem: Problem, known: dict[int, Number], bounds: dict[int, float])
 
 def _slacks(problem: Problem) -> Iterator[Polynomial]:
     """Expressions in the cells that are never negative."""
-    for gap in problem.equalities:
+    for gap in equalities(problem):
         yield from (gap, gap * -1)
     for rule in problem.statements:
         if isinstance(rule, Among):

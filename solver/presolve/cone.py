@@ -21,7 +21,7 @@ from frenicle.solver.presolve.space import Space
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
 
-MAX_WEIGHT = 10**6
+WEIGHT_LIMITS = 10**3, 10**6
 MAX_CEILING = 10**13
 
 
@@ -38,10 +38,18 @@ def floor_of(space: Space) -> int:
 
 
 def cone_of(space: Space, stop: Stop) -> Cone:
+    # CP-SAT can creep through a wide domain step by step, so small weights are tried first.
+    for most in WEIGHT_LIMITS:
+        if cone := _cone_within(space, most, stop):
+            return cone
+    raise InputError("cannot tell which cells are bounded: give the values as a range")
+
+
+def _cone_within(space: Space, most: int, stop: Stop) -> Cone | None:
     model, factors = cp_model.CpModel(), space.equations[:, :-1]
-    mix = [model.new_int_var(-MAX_WEIGHT, MAX_WEIGHT, "") for _ in factors]
-    ray = [model.new_int_var(0, MAX_WEIGHT, "") for _ in factors.T]
-    weights = [model.new_int_var(0, MAX_WEIGHT, "") for _ in ray]
+    mix = [model.new_int_var(-most, most, "") for _ in factors]
+    ray = [model.new_int_var(0, most, "") for _ in factors.T]
+    weights = [model.new_int_var(0, most, "") for _ in ray]
     for equation in factors:
         model.add(_combined(ray, equation) == 0)
     for column, grows, weight in zip(factors.T, ray, weights, strict=True):
@@ -50,7 +58,7 @@ def cone_of(space: Space, stop: Stop) -> Cone:
     model.minimize(sum(ray) + sum(weights))
     solver = _solved(model, stop, linearization_level=2, stop_after_first_solution=True)
     if solver is None:
-        raise InputError("cannot tell which cells are bounded: give the values as a range")
+        return None
     found, floor = [solver.value(weight) for weight in weights], floor_of(space)
     slack = sum(w * (x - floor) for w, x in zip(found, space.lattice.origin, strict=True))
     ceilings = {blank: floor + slack // w for blank, w in enumerate(found) if w}

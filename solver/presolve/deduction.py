@@ -4,14 +4,17 @@ It runs on whole arrays, so at any size, and every contradiction comes with a re
 the clues that it rests on.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 
 from frenicle.models.checking.arithmetic import totals
-from frenicle.models.constraints import Total
+from frenicle.models.constraints import Comparison, Total
 from frenicle.models.grid import Grid
-from frenicle.models.numbers import Array, Number, compact, item
+from frenicle.models.numbers import Array, Number, compact, item, simplest
+from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import MAX_LISTED, Domain, Pool
 from frenicle.solver.presolve.proofs import (
@@ -20,6 +23,7 @@ from frenicle.solver.presolve.proofs import (
     Overfull,
     Reason,
     Unavailable,
+    Unmet,
     WrongSum,
 )
 from frenicle.solver.runtime.stop import Stop
@@ -35,9 +39,10 @@ class Deduced:
     """The sums that are known, by the rules' `which`."""
 
 
-def deduce(problem: Problem, stop: Stop) -> Deduced | Impossible:
+def deduce(problem: Problem, stop: Stop, weights: bool = True) -> Deduced | Impossible:
+    """Deduce from the linear equations or, without `weights`, from the totals alone."""
     problem.refuse_oversized()
-    return _Deduction(problem).run(stop)
+    return _Deduction(problem).run(problem.weighted if weights else [], stop)
 
 
 def unused(pool: Pool, grid: Grid) -> Array:
@@ -58,7 +63,7 @@ class _Deduction:
         self.steps: list[tuple[Array, Array, int]] = []
         """In order: forced cells, the group that forced each, and which sum was used."""
 
-    def run(self, stop: Stop) -> Deduced | Impossible:
+    def run(self, weighted: list[Comparison], stop: Stop) -> Deduced | Impossible:
         wanted = self.problem.sum
         if wanted is not None and self.sums.setdefault(0, wanted) != wanted:
             return Impossible(WrongSum(self.sums[0]), np.zeros_like(self.known))
@@ -70,6 +75,10 @@ class _Deduction:
                     stop.check()
                     if failure := look(rule, ends):
                         return failure
+            for equation in weighted:
+                stop.check()
+                if failure := self._solve(equation):
+                    return failure
         numbers = compact(self.numbers) if self.numbers.dtype == object else self.numbers
         return Deduced(Grid(numbers, self.known), self.sums)
 
@@ -126,15 +135,15 @@ class _Deduction:
             and total > target
             and (isinstance(values, Domain) or values.items[0] >= 0)
         ):
-            return self._failure(Overfull(*facts), cells, rule)
+            return self._failure(Overfull(*facts), cells, rule.which)
         if best and isinstance(values, Pool) and not self.problem.repeats:
             taken = self.numbers <= best[-1] if over else self.numbers >= best[-1]
             cells = np.union1d(cells, np.flatnonzero(taken & self.known))
-        return self._failure(OutOfReach(*facts), cells, rule)
+        return self._failure(OutOfReach(*facts), cells, rule.which)
 
     def _fill(self, rule: Total, _: object) -> Impossible | None:
         """Fill the groups that have one blank."""
-        problem, target = self.problem, rule.target(self.sums)
+        target = rule.target(self.sums)
         if target is None or rule.power != 1:
             return None
         ready = np.flatnonzero(rule.groups.add_up(~self.known) == 1)
@@ -144,10 +153,39 @@ class _Deduction:
         cells, first = np.unique(groups[~self.known.flat[groups]], return_index=True)
         groups = groups[first]
         forced = compact(target - totals(rule, self.numbers)[ready[first]].astype(object))
+        return self._place(cells, forced, groups, rule.which, rule.label)
+
+    def _solve(self, rule: Comparison) -> Impossible | None:
+        """Check an equation with weights that has no unknown left, or solve it for its last."""
+        gap = rule.gap
+        cells = np.array([cell for cell in gap.variables if cell != SUM], dtype=np.int64)
+        filled = cells[self.known.flat[cells]]
+        known = dict(zip(filled.tolist(), self.numbers.flat[filled].tolist(), strict=True))
+        if 0 in self.sums:
+            known[SUM] = self.sums[0]
+        if sum(variable not in known for variable in gap.variables) > 1:
+            return None
+        rest = gap.given(known)
+        if not rest.degree:
+            return self._failure(Unmet(rule.name), cells, 0) if rest.constant else None
+        ((unknown, weight),) = rest.weights.items()
+        value = simplest(Fraction(-rest.constant) / weight)
+        if unknown == SUM:
+            self.sums[0], self.sum_cells[0] = value, cells
+            return None
+        return self._place(
+            np.array([unknown]), compact([value]), cells[None], 0, lambda _: rule.name
+        )
+
+    def _place(
+        self, cells: Array, forced: Array, groups: Array, which: int, label: Callable[[Array], str]
+    ) -> Impossible | None:
+        """Put in the values that these groups force, unless one of them cannot be had."""
+        problem = self.problem
 
         def failure(at: int, *holders: int) -> Impossible:
-            reason = Unavailable(rule.label(groups[at]), cells[at], item(forced[at]), *holders[:1])
-            return self._failure(reason, np.append(groups[at], holders).astype(int), rule)
+            reason = Unavailable(label(groups[at]), cells[at], item(forced[at]), *holders[:1])
+            return self._failure(reason, np.append(groups[at], holders).astype(int), which)
 
         allowed = copies(problem.values, forced)
         if not allowed.all():
@@ -155,7 +193,7 @@ class _Deduction:
         if forced.dtype == object:
             self.numbers = self.numbers.astype(object)
         self.numbers.flat[cells], self.known.flat[cells] = forced, True
-        self.steps.append((cells, groups, rule.which))
+        self.steps.append((cells, groups, which))
         if not problem.repeats:
             held = np.sort(self.numbers[self.known])
             uses = np.searchsorted(held, forced, "right") - np.searchsorted(held, forced)
@@ -166,14 +204,14 @@ class _Deduction:
                 return failure(at, *others)
         return None
 
-    def _failure(self, reason: Reason, cells: Array, rule: Total) -> Impossible:
+    def _failure(self, reason: Reason, cells: Array, which: int) -> Impossible:
         """Trace the cells that a contradiction speaks of back to clues."""
         needed = np.zeros(self.problem.cells, dtype=bool)
-        needed[cells] = needed[self.sum_cells.get(rule.which, _NO_CELLS)] = True
+        needed[cells] = needed[self.sum_cells.get(which, _NO_CELLS)] = True
         used_steps = 0
-        for forced, groups, which in reversed(self.steps):
+        for forced, groups, used_sum in reversed(self.steps):
             if (chosen := needed[forced]).any():
-                needed[groups[chosen]] = needed[self.sum_cells.get(which, _NO_CELLS)] = True
+                needed[groups[chosen]] = needed[self.sum_cells.get(used_sum, _NO_CELLS)] = True
                 used_steps += int(chosen.sum())
         # A value that turns out to have a holder was placed by a step of its own.
         own_steps = isinstance(reason, Unavailable) and reason.holder is not None

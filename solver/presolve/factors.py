@@ -12,6 +12,7 @@ import numpy as np
 
 from frenicle.models.errors import InputError
 from frenicle.models.lowering.algebra import echelon
+from frenicle.models.lowering.linear import equalities
 from frenicle.models.numbers import SAFE, Number, simplest
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Domain, primes
@@ -22,12 +23,12 @@ MAX_DIVISORS = 20_000
 def known_product(problem: Problem) -> Number | None:
     """What S is, if it is a product of positive cells that the rules and the clues fix."""
     meaning, clues = problem.sum_expression, problem.clues.entries()
-    if problem.sum is not None or problem.sum_noun != "product" or meaning is None:
+    if problem.sum is not None or not problem.is_multiplicative or meaning is None:
         return problem.sum
     if problem.values not in (Domain.POSITIVE, Domain.PRIMES):
         return None
     # In logarithms each equation is linear. The columns are the blanks, S, and known numbers.
-    equal = [gap.given(clues).terms for gap in problem.equalities]
+    equal = [gap.given(clues).terms for gap in equalities(problem)]
     pairs = [pair for pair in equal if len(pair) == 2]
     pairs.append((((problem.cells,), -1), meaning.given(clues).terms[0]))
     ratios = [-Fraction(a) / b for (_, a), (_, b) in pairs]
@@ -81,7 +82,7 @@ def possible_factors(problem: Problem) -> list[Number] | None:
         return None
     clues, found = problem.clues.entries(), set[int]()
     blanks = set(range(problem.cells)) - set(clues)
-    for gap in replace(problem, sum=known_product(problem)).equalities:
+    for gap in equalities(replace(problem, sum=known_product(problem))):
         if len(terms := gap.given(clues).terms) == 2 and not terms[0][0] and gap.degree > 1:
             (_, constant), (cells, factor) = terms
             product = abs(Fraction(constant) / factor)

@@ -43,6 +43,13 @@ class Unavailable:
 
 
 @dataclass(frozen=True)
+class Unmet:
+    """All the cells of an equation with weights are filled, and it does not hold."""
+
+    rule: str
+
+
+@dataclass(frozen=True)
 class Twins:
     """The rules force two cells to be equal, and perhaps to one value."""
 
@@ -73,7 +80,9 @@ class NotWhole:
     """The rules have no solution in whole numbers."""
 
 
-Reason: TypeAlias = WrongSum | OutOfReach | Unavailable | Twins | Misfit | Overruled | NotWhole
+Reason: TypeAlias = (
+    WrongSum | OutOfReach | Unavailable | Unmet | Twins | Misfit | Overruled | NotWhole
+)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,8 @@ from fractions import Fraction
 import numpy as np
 
 from frenicle.models.errors import InputError
-from frenicle.models.interruption import heed_stop
-from frenicle.models.lowering.algebra import Lattice, echelon, integer_solutions, weight_rows
-from frenicle.models.lowering.system import remainders
+from frenicle.models.lowering.algebra import Lattice, echelon, integer_solutions
+from frenicle.models.lowering.linear import over_blanks
 from frenicle.models.numbers import Array, Number, compact, simplest
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Domain, Values
@@ -43,14 +42,21 @@ class Space:
     @property
     def sum(self) -> Number | None:
         """The sum, if it is the same throughout."""
-        rule = self.problem.sum_rule
-        if rule is None or rule.power != 1:
+        least, step = self.sums or (None, 1)
+        return None if step else least
+
+    @property
+    def sums(self) -> tuple[Number, Number] | None:
+        """If S is linear: one sum that whole t give, and the step between all such sums."""
+        meaning = self.problem.sum_expression
+        if meaning is None or meaning.degree > 1:
             return None
-        cells = rule.groups.cells(0)
-        inside = np.isin(np.flatnonzero(~self.problem.clues.given), cells)
-        if self.lattice.basis[:, inside].sum(axis=1).any():
-            return None
-        return rule.implied_sum(sum(self.grid(self.lattice.origin).flat[cells].tolist()))
+        unit, blanks = meaning.denominator, np.flatnonzero(~self.problem.clues.given).tolist()
+        weights = meaning.weights
+        slopes = self.lattice.basis @ np.array([weights.get(c, 0) * unit for c in blanks], object)
+        cells, grid = list(weights), self.grid(self.lattice.origin)
+        here = meaning.given(dict(zip(cells, grid.flat[cells].tolist(), strict=True))).constant
+        return here, simplest(Fraction(math.gcd(*map(int, slopes)), unit * self.unit))
 
     def grid(self, point: Array) -> Array:
         numbers = self.problem.clues.numbers.astype(object)
@@ -71,7 +77,7 @@ def space_of(problem: Problem, stop: Stop) -> Space | Impossible:
 
 
 def _space(problem: Problem, blanks: int) -> Space | Impossible:
-    equations = _equations(problem)
+    equations = over_blanks(problem)
     rows, pivots = echelon(equations)
     if blanks in pivots:
         return Impossible()
@@ -96,31 +102,6 @@ def _has_fractions(values: Values) -> bool:
     if isinstance(values, Domain):
         return values is Domain.RATIONALS
     return not isinstance(values.items, range) and any(v.denominator > 1 for v in values.items)
-
-
-def _equations(problem: Problem) -> Array:
-    """Rows over the blanks and 1. An unknown sum is replaced by the first group that has it."""
-    width = int((~problem.clues.given).sum()) + 1
-    known = {} if problem.sum is None else {0: problem.sum}
-    sums: dict[int, Array] = {}
-    rows = [np.zeros(width, dtype=object)]
-    for rule in remainders(problem, problem.clues, known):
-        for blanks, need in zip(rule.blanks, rule.needs, strict=True):
-            heed_stop()
-            row = np.zeros(width, dtype=object)
-            row[blanks[blanks >= 0]], row[-1] = 1, -need
-            if rule.share:
-                if rule.which not in sums:
-                    sums[rule.which] = row / rule.share
-                used = np.flatnonzero(sums[rule.which])
-                row[used] -= sums[rule.which][used] * rule.share
-            if len(used := np.flatnonzero(row)):
-                unit = math.lcm(*(term.denominator for term in row[used]))
-                rows.append(np.zeros(width, dtype=object))
-                rows[-1][used] = [int(term * unit) for term in row[used]]
-    blanks, clues = np.cumsum(~problem.clues.given) - 1, problem.clues.entries()
-    left = (gap.given(clues).renamed(blanks.item).primitive() for gap in problem.equalities)
-    return np.vstack([rows, weight_rows([gap for gap in left if gap.degree <= 1], width)])
 
 
 def _twins(space: Space) -> Impossible | None:

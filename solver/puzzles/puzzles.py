@@ -41,7 +41,7 @@ def drawn(
 ) -> Array | Impossible:
     """Draw a random solution to make a puzzle from."""
     # Where any sum will do, a tidy solution would always have the least values.
-    tidy = problem.sum is not None or not problem.algebraic
+    tidy = problem.sum is not None or bool(problem.leftover)
     for _ in range(TRIES):
         found = solve(problem, stop, Options(int(rng.integers(2**62)), workers, tidy=tidy))
         if isinstance(found, Impossible):

@@ -16,9 +16,10 @@ import sqlite3
 import time
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import TracebackType
+from typing import NamedTuple
 
 from frenicle.models.errors import FrenicleError, InputError
 from frenicle.solver.runtime.pieces import Finished, Split, Tally
@@ -36,14 +37,21 @@ _TABLES = (
 )
 
 
+class Begun(NamedTuple):
+    """What a checkpoint says of its count."""
+
+    problem: str
+    """In words."""
+    fingerprint: str
+    engine: str
+    split: Split
+
+
 class Checkpoint:
     """A context that holds the file's lock. Nothing is written until the file has been checked."""
 
-    def __init__(
-        self, path: str | os.PathLike[str], title: str, fingerprint: Callable[[str], str]
-    ) -> None:
-        """`fingerprint` gives the count's fingerprint for an engine."""
-        self._path, self._title, self._fingerprint = os.fspath(path), title, fingerprint
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = os.fspath(path)
         self._created = not os.path.lexists(path)
         self._job: tuple[str, ...] | None = None
         self._unsaved: list[tuple[object, ...]] = []
@@ -74,23 +82,19 @@ class Checkpoint:
         finally:
             self._db.close()
 
-    def plan(self, engine: str) -> tuple[str, Split] | None:
-        """Return the engine and the split that the file was begun with, or None if it is new."""
+    @property
+    def begun(self) -> Begun | None:
+        """The count that the file was begun with, or None if it is new."""
         if self._job is None:
             return None
-        problem, fingerprint, begun_with, split, _ = self._job
-        if fingerprint != self._fingerprint(begun_with):
-            unseen = ", but with other clues, rules or values" if problem == self._title else ""
-            raise self._refusal(f"belongs to another count ({problem}{unseen})")
-        if engine not in ("auto", begun_with):
-            raise self._refusal(f"was begun with the {begun_with} engine, not {engine}")
-        return begun_with, json.loads(split)
+        problem, fingerprint, engine, split, _ = self._job
+        return Begun(problem, fingerprint, engine, json.loads(split))
 
-    def resume(self, engine: str, pieces: Split) -> dict[int, Tally]:
-        """Return the tallies of the finished pieces, after beginning the file if it is new."""
-        split = json.dumps(pieces)
+    def resume(self, count: Begun) -> dict[int, Tally]:
+        """Return the tallies of the finished pieces. A new file is begun with this count."""
+        split = json.dumps(count.split)
         if self._job is None:
-            facts = self._title, self._fingerprint(engine), engine, split
+            facts = count.problem, count.fingerprint, count.engine, split
             self._job = (*facts, _seal(*facts))
             with self._transaction():
                 self._db.execute(f"PRAGMA application_id = {APPLICATION}")
@@ -99,12 +103,12 @@ class Checkpoint:
                     self._db.execute(f"CREATE TABLE {table}")
                 self._db.execute("INSERT INTO job VALUES (?, ?, ?, ?, ?)", self._job)
         if split != self._job[3]:
-            raise self._refusal("splits the count in a way that this version cannot repeat")
+            raise self.refusal("splits the count in a way that this version cannot repeat")
         finished: dict[int, Tally] = {}
         with self._explained():
             for number, tally, seal in self._db.execute("SELECT number, tally, seal FROM piece"):
                 if seal != _seal(self._job[-1], number, tally):
-                    raise self._refusal(f"is damaged, in piece {number}")
+                    raise self.refusal(f"is damaged, in piece {number}")
                 finished[number] = _unpacked(tally)
         return finished
 
@@ -131,15 +135,15 @@ class Checkpoint:
             return self._db.execute(f"PRAGMA {name}").fetchone()[0]
 
         if pragma("application_id") != APPLICATION:
-            raise self._refusal("is not a frenicle checkpoint")
+            raise self.refusal("is not a frenicle checkpoint")
         if (version := pragma("user_version")) not in (PLAIN_FORMAT, PACKED_FORMAT):
-            raise self._refusal(f"has format {version}, which needs a later frenicle")
+            raise self.refusal(f"has format {version}, which needs a later frenicle")
         rows: list[tuple[str, ...]] = self._db.execute("SELECT * FROM job").fetchall()
         if pragma("integrity_check") != "ok" or [_seal(*r[:-1]) == r[-1] for r in rows] != [True]:
-            raise self._refusal("is damaged")
+            raise self.refusal("is damaged")
         return rows[0]
 
-    def _refusal(self, reason: str) -> InputError:
+    def refusal(self, reason: str) -> InputError:
         return InputError(f"the checkpoint {self._path} {reason}. It was left as it is")
 
     @contextmanager
@@ -161,12 +165,12 @@ class Checkpoint:
         except (sqlite3.Error, UnicodeDecodeError) as error:
             name = getattr(error, "sqlite_errorname", "")
             if name.startswith("SQLITE_BUSY"):
-                raise self._refusal("is in use by another count") from None
+                raise self.refusal("is in use by another count") from None
             if name.startswith(
                 ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_IOERR", "SQLITE_FULL")
             ):
                 raise InputError(f"cannot use the checkpoint {self._path}: {error}") from None
-            raise self._refusal(f"is damaged, or is not a checkpoint ({error})") from None
+            raise self.refusal(f"is damaged, or is not a checkpoint ({error})") from None
 
 
 def _packed(tally: Tally) -> str | bytes:

@@ -11,7 +11,7 @@ from frenicle.models.lowering.cpsat import Model
 from frenicle.models.lowering.system import System
 from frenicle.solver.completion.search import _attempts
 from frenicle.solver.completion.task import Options, Task
-from frenicle.solver.counting import request
+from frenicle.solver.counting import fingerprints, request
 from frenicle.solver.counting.engines import ENGINES
 from frenicle.symmetry.complement import complement_holds
 
@@ -33,7 +33,7 @@ def rising(problem, *cells):
 @pytest.fixture
 def taught(monkeypatch):
     """What an engineer who adds a kind must write: the model, the checker and the fingerprint."""
-    add, keeps, beyond = Model.add, arithmetic.keeps, request.beyond_equations
+    add, keeps, beyond = Model.add, arithmetic.keeps, fingerprints.beyond_totals
 
     def add_rising(self, constraint):
         if not isinstance(constraint, Rising):
@@ -49,7 +49,7 @@ def taught(monkeypatch):
     monkeypatch.setattr(Model, "add", add_rising)
     monkeypatch.setattr(arithmetic, "keeps", keeps_rising)
     monkeypatch.setattr(
-        request, "beyond_equations", lambda c: c.cells if isinstance(c, Rising) else beyond(c)
+        fingerprints, "beyond_totals", lambda c: c.cells if isinstance(c, Rising) else beyond(c)
     )
 
 
@@ -58,7 +58,7 @@ def test_the_three_that_must_handle_every_kind_fail_loudly_until_they_do(tmp_pat
     with pytest.raises(AssertionError, match="Rising"):
         frenicle.count(problem)
     with pytest.raises(AssertionError, match="Rising"):
-        request.Request(problem).fingerprint()
+        fingerprints.of_search(request.Request(problem))
     with pytest.raises(AssertionError, match="Rising"):
         arithmetic.solves(problem, frenicle.construct(3).__array__())
 

@@ -52,9 +52,8 @@ class Demands:
         self.forms: list[Form] = []
         self.sitters: list[bool] = []
         """Whether each seat is taken from the start."""
-        for rule in task.problem.totals:
-            for equation in system.equations_of(rule):
-                self._equation(equation)
+        for equation in system.rule_equations[: -len(system.side_equations) or None]:
+            self._equation(equation)
         for condition in system.conditions:
             self._condition(condition)
         if not self.forms:
@@ -62,7 +61,9 @@ class Demands:
 
     def _equation(self, equation: Equation) -> None:
         system, which = self._system, equation.which
-        weights = {cell: n * equation.weight for cell, n in Counter(equation.cells).items()}
+        weights = Counter[int]()
+        for cell, weight in zip(equation.cells, equation.weights, strict=True):
+            weights[cell] += weight
         constant, free = Fraction(-equation.constant), {}
         known = self._task.problem.sum if which == 0 else None
         known = self._task.sums.get(which, known)

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from frenicle.models import families
-from frenicle.models.constraints import Total
+from frenicle.models.lowering.patterns import has_rules_of
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.costs import LOADING, compile_seconds, whole_search_seconds
 from frenicle.solver.counting.orbits import OrbitSearch
@@ -41,8 +41,6 @@ class BlocksEngine(OrbitSearch):
 
     WHOLE: ClassVar[Split] = {"moves": 0, "pieces": 1}
 
-    kinds = (Total,)
-
     @staticmethod
     def costs(request: Request, stop: Stop) -> Iterator[float]:
         """Where every value is used, the general sweep is the faster at every size."""
@@ -59,7 +57,7 @@ class BlocksEngine(OrbitSearch):
     @staticmethod
     def objection(request: Request) -> str | None:
         problem, system = request.problem, request.system
-        if not problem.has_rules_of(families.blocks):
+        if not has_rules_of(problem, families.blocks):
             return "it takes only the blocks family, with 2×2 blocks that do not wrap"
         if not request.symmetry:
             return "it cannot search without symmetry"

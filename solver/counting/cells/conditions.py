@@ -12,8 +12,9 @@ from typing import assert_never
 
 import numpy as np
 
-from frenicle.models.lowering.algebra import echelon, product_rows, weight_rows
+from frenicle.models.lowering.algebra import echelon, product_rows
 from frenicle.models.lowering.conditions import Apart, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.linear import dense
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Polynomial
@@ -85,7 +86,7 @@ class Conditions:
         polynomial = condition.polynomial
         if condition.sign == ">=" and polynomial.degree <= 1:
             self.bounds += [self.form(polynomial), *self._room(polynomial, 0, None)]
-        elif not condition.is_linear_equation:  # those are in the forms already
+        else:
             self._test(polynomial, condition.sign)
 
     def _one_of(self, polynomial: Polynomial, codes: Sequence[int]) -> None:
@@ -214,7 +215,7 @@ def narrowed(system: System, basis: Array) -> Array:
         if member.degree == 1
     ]
     n = system.cells
-    rows = np.vstack([weight_rows(tight, n + 1)[:, :n], product_rows(system)[:, :n]]).astype(float)
+    rows = np.vstack([dense(tight, n + 1)[:, :n], product_rows(system)[:, :n]]).astype(float)
     if not len(rows) or not len(basis):
         return basis
     _, sizes, directions = np.linalg.svd(rows @ basis.T.astype(float))

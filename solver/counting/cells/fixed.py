@@ -13,7 +13,8 @@ from frenicle.models.figures.figure import Listed
 from frenicle.solver.counting.cells.engine import CellsEngine
 from frenicle.solver.counting.cells.tiny import is_tiny
 from frenicle.solver.counting.orbits import share
-from frenicle.solver.counting.request import Request, Totals
+from frenicle.solver.counting.request import Request
+from frenicle.solver.counting.totals import Totals
 from frenicle.solver.runtime.pieces import Split, Tally
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.burnside import MAX_ENTRIES, cycle_partitions

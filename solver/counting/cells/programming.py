@@ -45,7 +45,7 @@ def write_program(request: Request, order: Sequence[int], group: Chain) -> Progr
     conditions = Conditions(system, forms, levels)
     bounds += [*_room_in_rules(system, forms, when, one), *conditions.bounds]
     if not system.sums and system.problem.has_sum and keys_by_sum(system):
-        key = conditions.form(system.measure[0])
+        key = conditions.form(system.measure.polynomial)
     for bound in dict.fromkeys(tuple(bound) for bound in bounds):
         levels[last_level(bound)].bounds.append(bound)
     for check in _power_checks(system, sorted(order, key=when.__getitem__)):
@@ -59,9 +59,7 @@ def write_program(request: Request, order: Sequence[int], group: Chain) -> Progr
 
 def keys_by_sum(system: System) -> bool:
     """Whether the kernel can tally by the sum. Otherwise it must pass on its squares."""
-    problem = system.problem
-    meaning = None if system.sums or problem.sum is not None else problem.sum_expression
-    return meaning is None or meaning.degree <= 1
+    return system.measure.polynomial.degree <= 1
 
 
 def _room_in_rules(system: System, forms: Array, when: list[int], one: Array) -> Iterator[Array]:
@@ -71,7 +69,7 @@ def _room_in_rules(system: System, forms: Array, when: list[int], one: Array) ->
     """
     least, most = running_totals(system)
     for e in system.rule_equations:
-        if e.power > 1 or len(e.cells) == system.cells:
+        if e.power > 1 or not e.is_total or len(e.cells) == system.cells:
             continue
         for k in sorted({when[cell] for cell in e.cells}):
             empty = [cell for cell in e.cells if when[cell] > k]
@@ -87,7 +85,7 @@ def _room_under_sum(system: System, forms: Array, when: list[int], most: Array) 
     first = system.sums[0].cells
     known_at = last_level(tuple(forms[list(first)].sum(axis=0)))
     for e in system.rule_equations:
-        if (e.power, e.which, e.weight, e.share, e.constant) == (1, 0, 1, 1, 0):
+        if (e.power, e.which, set(e.weights), e.share, e.constant) == (1, 0, {1}, 1, 0):
             for k in {when[cell] for cell in e.cells if when[cell] < known_at}:
                 yield most - forms[[cell for cell in e.cells if when[cell] <= k]].sum(axis=0)
 

@@ -16,7 +16,7 @@ MAX_ENTRIES = 1_000_000
 def is_tiny(system: System, lattice: Lattice) -> bool:
     if len(system.copies) ** len(lattice.basis) * system.cells > MAX_ENTRIES:
         return False
-    return system.problem.linear and _reach(system, lattice) < SAFE
+    return not system.problem.leftover and _reach(system, lattice) < SAFE
 
 
 def _reach(system: System, lattice: Lattice) -> int:

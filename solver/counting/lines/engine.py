@@ -8,6 +8,7 @@ import numpy as np
 
 from frenicle.models.constraints import Total
 from frenicle.models.families import bimagic, magic, semimagic
+from frenicle.models.lowering.patterns import has_rules_of
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.costs import LOADING, compile_seconds, whole_search_seconds
 from frenicle.solver.counting.gates import Probe, probe
@@ -21,6 +22,7 @@ from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.group import Chain
 from frenicle.symmetry.lines import magic_group, semimagic_group
 
+FAMILIES = magic, semimagic, bimagic
 ORDERS = range(3, 7)
 MAX_VALUES = 64
 MAX_SUBSETS = 8_000_000
@@ -56,11 +58,13 @@ class LinesEngine(OrbitSearch):
     @staticmethod
     def objection(request: Request) -> str | None:
         problem, system, (n, width) = request.problem, request.system, request.problem.shape
-        if n != width or not any(map(problem.has_rules_of, (magic, semimagic, bimagic))):
+        if n != width or not any(has_rules_of(problem, family) for family in FAMILIES):
             return "it takes only magic, semimagic and bimagic squares, with no other rules"
         if not request.symmetry:
             return "it cannot search without symmetry"
-        if system.clues or not problem.distinct:
+        if not problem.distinct or not any(
+            has_rules_of(problem, f, with_clues=True) for f in FAMILIES
+        ):
             return "it takes no clues and no repeated values"
         if n not in ORDERS:
             return f"it takes the orders {ORDERS[0]} to {ORDERS[-1]}"
@@ -73,7 +77,7 @@ class LinesEngine(OrbitSearch):
         system = request.system
         self.n = system.problem.shape[0]
         self.series = line_table(system)
-        self._diagonal = not system.problem.has_rules_of(semimagic)
+        self._diagonal = not has_rules_of(system.problem, semimagic)
         if split is None:
             jobs = self.series.jobs
             hands = min(len(jobs), MAX_PIECES)

@@ -3,18 +3,19 @@
 import collections
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import mul
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from frenicle.models.constraints import Total
 from frenicle.models.values import Domain
 from frenicle.solver.counting.costs import LOADING, MAX_SERIES_CELLS
+from frenicle.solver.counting.fingerprints import Fingerprint
 from frenicle.solver.counting.orbits import share
 from frenicle.solver.counting.protocols import Counter
-from frenicle.solver.counting.request import Request, Row, Totals
+from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.generating import Series
 from frenicle.solver.counting.series.parts import parts_of
+from frenicle.solver.counting.totals import Row, Totals
 from frenicle.solver.runtime.pieces import Split, Tally
 from frenicle.solver.runtime.stop import Stop
 
@@ -29,13 +30,13 @@ HOPELESS = 1e6
 _CLASSES = {"none": "raw", "dihedral": "distinct", "all": "classes"}
 
 
-def misfit(request: Request) -> str | None:
+def refusal_of_sort(request: Request) -> str | None:
     """Why the request is of a sort that no series answers."""
     problem, sums, bounds = request.problem, request.sums, request.bounds
     if problem.values not in SERIES_VALUES:
         return "it takes only the values positive and nonnegative"
-    if not problem.linear or problem.clues.given.any():
-        return "it takes no clues, and no rules on powers"
+    if problem.leftover:
+        return "it takes only linear equations"
     if problem.cells > MAX_SERIES_CELLS:
         return f"it takes {MAX_SERIES_CELLS} cells at most"
     if request.by_cell is not None or not request.symmetry or request.visiting:
@@ -45,17 +46,18 @@ def misfit(request: Request) -> str | None:
     if sums and bounds:
         return "it takes a bound or a range of sums, not both"
     if _indexes(request) is None:
-        return "it needs a whole sum or bound, or an evenly spaced range of them"
+        return "it needs a whole sum or bound, or several of them"
     if sums and len(sums) > 1 and not parts_of(request).sums_agree:
         return "its rules are so lopsided that one class can have two sums: ask for one at a time"
     return None
 
 
-def _indexes(request: Request) -> range | None:
-    if asked := request.bounds or request.sums:
-        return asked.items if isinstance(asked.items, range) else None
-    total = request.problem.sum
-    return range(total, total + 1) if isinstance(total, int) else None
+def _indexes(request: Request) -> Sequence[int] | None:
+    """Return the sums or the bounds that are asked for, if all are whole."""
+    asked = request.bounds or request.sums
+    wanted = asked.items if asked else [request.problem.sum]
+    whole = isinstance(wanted, range) or all(isinstance(index, int) for index in wanted)
+    return cast(Sequence[int], wanted) if whole else None
 
 
 def _questions(request: Request) -> "list[Question]":
@@ -66,11 +68,9 @@ def _questions(request: Request) -> "list[Question]":
 class SeriesEngine(Counter):
     """The pieces are those of each question's plan in turn. A key is (the plan, its own key)."""
 
-    kinds = (Total,)
-
     @staticmethod
     def objection(request: Request) -> str | None:
-        if reason := misfit(request):
+        if reason := refusal_of_sort(request):
             return reason
         from frenicle.solver.counting.series import cost
 
@@ -84,15 +84,16 @@ class SeriesEngine(Counter):
         yield sum(map(cost.likely_seconds, _questions(request)))
 
     @staticmethod
-    def fingerprint(request: Request) -> str:
+    def fingerprint(request: Request) -> Fingerprint:
         """The tallies serve every sum, or every bound, so which are asked for is left out."""
-        if misfit(request):
-            return ""
+        if refusal_of_sort(request):
+            return Fingerprint("", "")
         facts = [
             (q.cells, q.equations, q.least, q.distinct, q.by, q.geometric.tolist())
             for q in _questions(request)
         ]
-        return hashlib.sha256(repr((facts, request.tries_classes)).encode()).hexdigest()
+        digest = hashlib.sha256(repr((facts, request.tries_classes)).encode()).hexdigest()
+        return Fingerprint(digest, digest)
 
     @classmethod
     def plan(

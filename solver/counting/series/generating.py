@@ -8,6 +8,7 @@ these few waves, however long their common period is.
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -71,12 +72,7 @@ class Series:
         """The counts at these indices. At a negative index the count is 0."""
         if not isinstance(indices, range):
             raise InputError("terms takes a range, such as range(10)")
-        top = max(indices[0], indices[-1], 0) if indices else 0
-        if top > 4 * (len(indices) + len(self.numerator) + sum(self.denominator)):
-            early = self._expansion(self.start)
-            return [self._far(n) if n >= len(early) else early[n] if n >= 0 else 0 for n in indices]
-        early = self._expansion(top + 1)
-        return [early[n] if n >= 0 else 0 for n in indices]
+        return terms_at(self, indices)
 
     def constituents(self) -> list[tuple[Fraction, ...]]:
         """For each residue of n modulo the period, the count as a polynomial in n.
@@ -144,6 +140,16 @@ class Series:
             values = Series(numerator, (q,) * power)._expansion(q * power)
             waves.append([_differences(values[residue::q]) for residue in range(q)])
         return scale, waves
+
+
+def terms_at(series: Series, indices: Sequence[int]) -> list[int]:
+    """Return the counts at any indices, which must rise or fall."""
+    top = max(indices[0], indices[-1], 0) if indices else 0
+    if top > 4 * (len(indices) + len(series.numerator) + sum(series.denominator)):
+        early = series._expansion(series.start)
+        return [series._far(n) if n >= len(early) else early[n] if n >= 0 else 0 for n in indices]
+    early = series._expansion(top + 1)
+    return [early[n] if n >= 0 else 0 for n in indices]
 
 
 def _differences(values: list[int]) -> list[int]:

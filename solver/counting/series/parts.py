@@ -14,9 +14,10 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from frenicle.models.lowering.algebra import echelon
+from frenicle.models.lowering.linear import over_cells
 from frenicle.models.numbers import Array
 from frenicle.models.values import Domain
-from frenicle.solver.counting.costs import plain_group, plain_rows
+from frenicle.solver.counting.costs import plain_group
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.question import Question
 from frenicle.symmetry.discovery import group_keeping
@@ -42,7 +43,7 @@ def parts_of(request: Request) -> Parts:
     problem, n = request.problem, request.problem.cells
     assert isinstance(problem.values, Domain)
     by: Literal["sum", "bound"] = "bound" if request.bounds else "sum"
-    least, rows, moves = problem.values.floor, plain_rows(problem), problem.figure.moves()
+    least, rows, moves = problem.values.floor, over_cells(problem), problem.figure.moves()
     group = plain_group(problem) if problem.distinct or request.up_to == "all" else Chain(n)
     if problem.sum is not None:
         pin = np.zeros((1, rows.shape[1]), dtype=object)

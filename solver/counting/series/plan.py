@@ -99,7 +99,7 @@ class Plan:
         self._normaliz.close()
 
     def terms(
-        self, total: Mapping[str, int], indexes: range, stop: Stop | None = None
+        self, total: Mapping[str, int], indexes: Sequence[int], stop: Stop | None = None
     ) -> dict[str, list[int]]:
         """The counts "raw", "distinct" and, if asked, "classes", from all the pieces' total."""
         stop = Stop() if stop is None else stop

@@ -15,7 +15,7 @@ from flint import fmpz_poly
 from frenicle.models.errors import LimitError
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.series.cyclotomic import Ratio, covering, poles_of, total
-from frenicle.solver.counting.series.generating import Series
+from frenicle.solver.counting.series.generating import Series, terms_at
 from frenicle.solver.runtime.stop import Stop
 
 Term: TypeAlias = tuple[Sequence[int], Sequence[int], int]
@@ -78,11 +78,11 @@ class Fractions:
         for (width, start, *degrees), value in rows:
             self._parts[*degrees,] += _digits(value, width).left_shift(start - least)
 
-    def terms(self, indexes: range, stop: Stop) -> list[int]:
-        places = range(indexes.start - self._shift, indexes.stop - self._shift, indexes.step)
-        length = max(places[0], places[-1], 0) + 1 if places else 1
+    def terms(self, indexes: Sequence[int], stop: Stop) -> list[int]:
+        places = [index - self._shift for index in indexes]
+        length = max([0, *places]) + 1
         if length > MAX_EXPANDED:
-            return _series(self._sum(stop)).terms(places)
+            return terms_at(_series(self._sum(stop)), places)
         expansion = self._expansion(length, stop)
         return [int(expansion[n]) if n >= 0 else 0 for n in places]
 

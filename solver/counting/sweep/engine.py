@@ -1,11 +1,10 @@
-"""The engine for rigid rules. It takes any totals on distinct values."""
+"""The engine for rigid rules. It takes any linear equations on distinct values."""
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from frenicle.models.constraints import Total
 from frenicle.solver.counting.cells.engine import MAX_CELLS
 from frenicle.solver.counting.costs import LOADING, compile_seconds, search_seconds
 from frenicle.solver.counting.forecast import log_orbits
@@ -27,8 +26,6 @@ PATIENCE = 60
 
 class SweepEngine(OrbitSearch):
     """Piece i takes every node of one level whose number leaves the remainder i."""
-
-    kinds = (Total,)
 
     @staticmethod
     def costs(request: Request, stop: Stop) -> Iterator[float]:
@@ -65,7 +62,7 @@ class SweepEngine(OrbitSearch):
             take(self._way.agreeing(rows))
 
     def summarise(self, piece: int, stop: Stop, take: Take) -> None:
-        if self._way.sifted:
+        if self._way.sifted or not self._way.tree.knows_sums:
             super().summarise(piece, stop, take)
         else:
             tree = self._way.tree

@@ -39,6 +39,10 @@ class Tree:
         self.group = whole_group(system) if symmetry else Chain(n)
         self.step_seconds = (STEP_SECONDS + CELL_SECONDS * n) * (1 + self.spare) ** 0.5
         self._probe: Probe | None = None
+        self.knows_sums = bool(system.sums) or not system.measure.polynomial.degree
+        """Whether the first level tells the reported sum, which it does unless that has weights."""
+        if not self.knows_sums:
+            sum_codes = None
         self.sums = self.twins = np.zeros(0, dtype=np.int64)
         """For each option of the first level, the reported sum's code and whether it has twins."""
         if (lattice := cell_lattice(system, range(n, n + len(system.sums)))) is None:
@@ -54,7 +58,7 @@ class Tree:
             codes = sorted(range(top // (1 + halved) + 1), key=lambda code: abs(2 * code - top))
             own = np.array([code for code in codes if (code - start) % stride == 0], dtype=object)
             turns, twins = (own - start) // stride, halved & (2 * own < top).astype(bool)
-        first, rise = system.sum_codes(np.array([origin, step]))
+        first, rise = system.sum_codes(np.array([origin, step])) if self.knows_sums else (0, 0)
         sums = (first + rise * turns) % PRIME
         kept = np.ones(len(sums), bool) if sum_codes is None else np.isin(sums, sum_codes)
         self.sums, self.twins = sums[kept].astype(np.int64), twins[kept].astype(np.int64)

@@ -75,8 +75,8 @@ def _bare_tree(problem: Problem) -> "Tree":
 
 
 def unfit(problem: Problem) -> str | None:
-    if not problem.linear:
-        return "it takes no rules on powers"
+    if problem.leftover:
+        return "it takes only linear equations"
     if not problem.distinct:
         return "it takes no repeated values"
     if problem.cells > MAX_GROUP_CELLS:
@@ -100,5 +100,5 @@ def rigid_freedom(problem: Problem) -> float:
 
 def may_be_rigid(problem: Problem) -> bool:
     """Judging only by the number of equations."""
-    equations = sum(rule.groups.count for rule in problem.totals)
+    equations = sum(rule.groups.count for rule in problem.totals) + len(problem.weighted)
     return problem.cells - equations <= rigid_freedom(problem)

@@ -196,6 +196,6 @@ def a_trial(board: Board, answer: Known, further: Sequence[Finder] = ()) -> Move
 
 def a_long_trial(board: Board, answer: Known) -> Move | None:
     """On a small board, make a trial in which lines are also compared and added together."""
-    if len(board.blanks) > MAX_BLANKS_FOR_A_LONG_TRIAL or not board.problem.algebraic:
+    if len(board.blanks) > MAX_BLANKS_FOR_A_LONG_TRIAL or board.problem.leftover:
         return None
     return a_trial(board, answer, (two_lines, a_few_lines))

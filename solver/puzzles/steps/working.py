@@ -69,7 +69,7 @@ def _fills(board: Board, allowed: Sequence[Finder], stop: Stop) -> bool:
 
 def is_algebra(problem: Problem) -> bool:
     """Whether its equations are all there is to it, so that no trial can help."""
-    return problem.algebraic and problem.values in (Domain.INTEGERS, Domain.RATIONALS)
+    return not problem.leftover and problem.values in (Domain.INTEGERS, Domain.RATIONALS)
 
 
 def falls_to(grade: Grade, problem: Problem, facts: list[Fact], clues: Grid, stop: Stop) -> bool:

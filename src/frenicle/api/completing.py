@@ -193,7 +193,7 @@ def completed(posed: Posed, search: Options, least: bool, steps: bool, stop: Sto
 def _in_other_numbers(problem: Problem, stop: Stop) -> tuple[Problem, Square] | None:
     """A completion in integers or else in fractions, and its problem, if one is quick to find."""
     blanks = (~problem.clues.given).sum()
-    if problem.cells > SMALL and (blanks > MAX_OTHERWISE_BLANKS or not problem.algebraic):
+    if problem.cells > SMALL and (blanks > MAX_OTHERWISE_BLANKS or problem.leftover):
         return None
     for values in (Domain.INTEGERS, Domain.RATIONALS):
         other = replace(problem, values=values)
@@ -201,7 +201,7 @@ def _in_other_numbers(problem: Problem, stop: Stop) -> tuple[Problem, Square] | 
             found = solve(other, stop, Options(patience=0.01, tidy=problem.cells <= SMALL))
             if isinstance(found, Solved) and solves(other, found.grid):
                 return other, solution(other, found.grid)
-        if not problem.algebraic:
+        if problem.leftover:
             break
     return None
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from frenicle.api.problems import finite_problem
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.restating import restated
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
@@ -38,7 +39,7 @@ def group(problem: Problem) -> Group:
     >>> frenicle.group(frenicle.magic(4)).order
     32
     """
-    system = System(finite_problem(problem, Stop()))
+    system = System(restated(finite_problem(problem, Stop()), keep_sum=True).problem)
     chain = whole_group(system)
     generators = [_generator(move, problem) for move in chain.generators]
     return Group(chain.order, tuple(generators), complement_holds(system))

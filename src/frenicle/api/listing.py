@@ -61,11 +61,15 @@ def stacks(
 ) -> Iterator[Stack]:
     """The same squares as arrays of many, with their sums. Bad input is refused at once."""
     stop, symmetry = Stop(time_limit), as_flag(symmetry, "symmetry")
-    request = Request(finite_problem(problem, stop), up_to, symmetry=symmetry, visiting=True)
+    request = Request(
+        finite_problem(problem, stop), up_to, symmetry=symmetry, visiting=True
+    ).restated
     request.system  # noqa: B018 (it refuses a problem past the limits)
     if engine != "auto":
         accepted(request, engine)
     found = listed(request, engine, worker_count(workers), stop)
+    if not problem.has_sum:  # restating may have given it one
+        found = ((grids, [None] * len(grids)) for grids, _ in found)
     return found if limit is None else _first(found, whole(limit, "the limit", 0))
 
 

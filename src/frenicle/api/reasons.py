@@ -40,6 +40,8 @@ def _sentence(reason: proofs.Reason, problem: Problem) -> str:
             if group is None:
                 return f"the rules force {place(cell)} to be {spelt(value)}, {fault}"
             return f"{group} needs {spelt(value)} at {place(cell)}, {fault}"
+        case proofs.Unmet(rule):
+            return f"the numbers do not fit {rule}"
         case proofs.Twins(first, second, shared):
             forced = "to be equal" if shared is None else f"both to be {spelt(shared)}"
             return f"the rules force {place(first)} and {place(second)} {forced}"

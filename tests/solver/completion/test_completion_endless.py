@@ -212,3 +212,30 @@ def test_a_conflict_keeps_the_clues_that_fix_the_sum():
     """The four central cells add up to the sum, though they share no line."""
     result = frenicle.complete("_ 99 _ _; _ 11 12 _; _ 13 14 _; _ _ _ _", values="positive")
     assert (1, 2) in result.conflict and len(result.conflict) > 1
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        frenicle.magic(3, values="rationals", rules=["0 < r1c1 < 1"]),
+        frenicle.magic(3, values="rationals", rules=["1/7 < r1c1 < 1/6"]),
+        frenicle.problem("none", 1, values="positive", rules=["even(r1c1)"]),
+        frenicle.problem("none", 1, values="integers", rules=["r1c1 < -40"]),
+    ],
+    ids=lambda problem: problem.wording[-1],
+)
+def test_windows_widen_and_grow_finer(problem):
+    assert frenicle.complete(problem, time_limit=60).status == "solved"
+
+
+def test_the_bounded_cells_are_found_with_little_work(monkeypatch):
+    from frenicle.solver import run_cpsat
+
+    solve = run_cpsat.solve
+    monkeypatch.setattr(
+        run_cpsat,
+        "solve",
+        lambda *given, **how: solve(*given, **how | {"max_deterministic_time": 0.01}),
+    )
+    problem = frenicle.problem("semimagic", "2x4", values="positive", clues="7 . . 4; . . . .")
+    assert frenicle.complete(problem).status == "solved"

@@ -225,22 +225,33 @@ def test_the_group_is_whole():
     assert frenicle.group(problem).order == keeping == 16
 
 
+def test_a_kernel_takes_its_family_in_any_form():
+    assert (
+        frenicle.count(frenicle.blocks(4, wrap=True), engine="blocks").raw
+        == frenicle.count(frenicle.blocks(4)).raw
+    )
+    assert frenicle.count(frenicle.magic(3, clues=CENTRE), engine="lines").raw == 8
+
+
+SQUARED = frenicle.rule([(1, 1)], power=2)
+
+
 @pytest.mark.parametrize(
     ("engine", "problem"),
     [
-        ("blocks", frenicle.blocks(4, wrap=True)),
+        ("blocks", frenicle.blocks("3x4", wrap=True)),
         ("blocks", frenicle.blocks(3, clues=CORNER)),
         ("blocks", frenicle.blocks(3, repeats=True)),
         ("blocks", frenicle.blocks(3, rules=[frenicle.rule([(1, 1)], equals=1)])),
         ("blocks", frenicle.problem("blocks+magic", 4)),
         ("lines", frenicle.problem("pandiagonal", 4)),
-        ("lines", frenicle.magic(3, clues=CENTRE)),
+        ("lines", frenicle.magic(3, clues=CORNER)),
         ("lines", frenicle.magic(3, values="1..65")),
         ("lines", frenicle.magic(7)),
         ("sweep", frenicle.problem("bimagic", 4)),
         ("sweep", frenicle.blocks(3, repeats=True)),
         ("sweep", frenicle.blocks(2, values=[0, 1, 2, 2**16])),
-        ("cells", frenicle.magic(3, rules=[frenicle.rule([(1, 1)], power=2)])),
+        ("cells", frenicle.magic(3, values=range(10**9, 10**9 + 9), rules=[SQUARED])),
     ],
 )
 def test_a_kernel_refuses_what_it_would_get_wrong(engine, problem):

@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 import random_rules
@@ -14,8 +14,11 @@ from ortools.sat.python import cp_model
 from seeds import seeds
 
 import frenicle
+from frenicle.models.values import Pool
 from frenicle.solver.counting.engines import ENGINES
 from frenicle.solver.counting.request import Request
+from frenicle.solver.runtime.scheduler import call
+from frenicle.solver.runtime.stop import Stop
 
 
 def posed(seed, tmp_path):
@@ -159,3 +162,31 @@ def test_the_proto_finds_the_same(cli, tmp_path, name):
     assert (
         len(found) == frenicle.count(frenicle.problem("triangle", 3, rules=["odd(r1c1)"])).raw == 12
     )
+
+
+def test_products_too_large_for_cpsat_together_are_refused(cli, tmp_path):
+    values = ",".join(str(700000001 + k * k) for k in range(9))
+    cells = [f"r{r}c{c}" for r in (1, 2, 3) for c in (1, 2, 3)]
+    rules = " ".join(f"--rule '{a}*{b} > 5'" for a, b in list(combinations(cells, 2))[:19])
+    for line in ("count none 3 --engine cpsat", f"model none 3 -o {tmp_path / 'm.pb'}"):
+        ran = cli(f"{line} --values {values} {rules}")
+        assert ran.code == 2 and "overflow" in ran.err
+
+
+def test_listing_the_values_of_many_products_heeds_the_time_limit(monkeypatch):
+    from frenicle.solver.presolve import bounding
+
+    tried, finite = [], bounding.finite
+
+    def stopping(problem, stop):
+        tried.append(problem.sum)
+        if len(tried) == 3:
+            own.set()
+        return finite(problem, stop)
+
+    own = Stop()
+    monkeypatch.setattr(bounding, "finite", stopping)
+    request = Request(frenicle.problem("multiplicative", 3), sums=Pool(range(1, 500)))
+    with pytest.raises(frenicle.LimitError):
+        call(lambda _: request.system, own)
+    assert len(tried) == 3

@@ -190,8 +190,8 @@ def test_a_range_of_small_sums_is_not_called_hopeless():
 
 
 def test_a_search_is_told_why_no_series_serves():
-    clued = frenicle.blocks(2, values="positive", sum=900, clues=[[1, None], [None, None]])
-    assert "no clues" in series_advice(Request(clued))
+    request = Request(frenicle.blocks(2, values="positive", sum=900), by_cell=0)
+    assert "cannot count by cell" in series_advice(request)
     assert series_advice(Request(frenicle.blocks(2))) is None
 
 

@@ -41,9 +41,10 @@ def _lines(system: System) -> Iterator[str]:
     for which, total in enumerate(system.sums, 1):
         yield f"var int: total{which} = {_added(total.cells, total.power)};"
     for e in [*system.rule_equations, *system.implied_equations()]:
-        left = _added(e.cells, e.power)
-        right = [(e.share, f"total{e.which + 1}"), (e.constant, "")]
-        yield f"constraint {left if e.weight == 1 else f'{e.weight}*({left})'} = {_sum(right)};"
+        if e.is_total:  # the others are written below, each under its own rule
+            left, weight = _added(e.cells, e.power), max(e.weights, default=0)
+            right = [(e.share, f"total{e.which + 1}"), (e.constant, "")]
+            yield f"constraint {left if weight == 1 else f'{weight}*({left})'} = {_sum(right)};"
     if system.products:
         yield f"\narray[int] of int: values = {system.codes[1]};"
         yield f"array[1..{n}] of var index_set(values): rank;"

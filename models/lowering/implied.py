@@ -1,0 +1,129 @@
+"""Telling whether a statement is settled already by the values, the clues and the equations.
+
+Each test treats all cells alike. So where a symmetry of the problem exchanges two statements, both
+are dropped or neither is, and the symmetry can still be found.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from frenicle.models.checking.statements import holds
+from frenicle.models.constraints import Among, Comparison, Different, Parity, Statement, Total
+from frenicle.models.lowering.row_space import RowSpace
+from frenicle.models.numbers import Number, compact
+from frenicle.models.polynomials import SUM, Polynomial
+from frenicle.models.problem import Problem
+from frenicle.models.values import Domain, Pool
+
+MAX_WEIGHED_TERMS = 2_000
+"""A statement with more terms than this is left alone: it is most unlikely to say nothing."""
+
+
+class Judge:
+    """It knows a problem's values and clues, its `totals`, and in `space` what those imply."""
+
+    def __init__(self, problem: Problem, totals: Sequence[Total], space: RowSpace) -> None:
+        self._problem, self._totals, self._space = problem, totals, space
+
+    def verdict(self, statement: Statement) -> bool | None:
+        """Return True if it holds in every solution of the rest, False if in none, or else None."""
+        if sum(len(each.terms) for each in statement.expressions) > MAX_WEIGHED_TERMS:
+            return None
+        if self._follows_from_distinctness(statement):
+            return True
+        if isinstance(statement, Comparison):
+            return self._compared(statement)
+        fixed = [self._fixed(each) for each in statement.expressions]
+        if None not in fixed:
+            return bool(holds(statement, compact(fixed)[None])[0])
+        if isinstance(statement, Among | Parity) and statement.expressions[0].degree == 1:
+            return self._holds_for_all_values(statement) or None
+        return None
+
+    def _follows_from_distinctness(self, statement: Statement) -> bool:
+        if not self._problem.distinct:
+            return False
+        if isinstance(statement, Comparison) and statement.sign == "!=":
+            gap = statement.gap
+            pair = len(gap.terms) == len(gap.weights) == 2 and SUM not in gap.weights
+            return pair and not sum(gap.weights.values())
+        if not isinstance(statement, Different):
+            return False
+        members = statement.expressions
+        cells = {each.variables[0] for each in members if len(each.variables) == each.degree == 1}
+        forms = {each.renamed(lambda _: 0) for each in members}
+        return len(cells - {SUM}) == len(members) and len(forms) == 1
+
+    def _fixed(self, expression: Polynomial) -> Number | None:
+        rest = self._space.reduced(self._with_clues(expression))
+        return None if rest.degree else rest.constant
+
+    def _with_clues(self, expression: Polynomial) -> Polynomial:
+        clues, total = self._problem.clues, self._problem.sum
+        cells = [cell for cell in expression.variables if cell != SUM and clues.given.flat[cell]]
+        known = dict(zip(cells, clues.numbers.flat[cells].tolist(), strict=True))
+        return expression.given(known if total is None else known | {SUM: total})
+
+    def _compared(self, statement: Comparison) -> bool | None:
+        gap, sign = statement.gap, statement.sign
+        if (value := self._fixed(gap)) is not None:
+            return {"=": value == 0, "!=": value != 0, "<": value > 0, "<=": value >= 0}[sign]
+        for form in self._without_sum(gap) if gap.degree == 1 else ():
+            low, high = self._least(form), -self._least(form * -1)
+            if low > 0 or (low == 0 and sign == "<="):
+                return sign != "="
+            if high < 0 or (high == 0 and sign == "<"):
+                return sign == "!="
+        return None
+
+    def _without_sum(self, gap: Polynomial) -> Iterator[Polynomial]:
+        """Yield it with S as its number, and as each group that has S and one of its cells."""
+        if SUM not in gap.weights:
+            yield self._with_clues(gap)
+            return
+        if (total := self._fixed(Polynomial.total([SUM]))) is not None:
+            yield self._with_clues(gap.given({SUM: total}))
+        cells = gap.variables[1:]
+        for rule, groups in self._groups_with_sum:
+            for group in groups[np.isin(groups, cells).any(axis=1)] if cells else groups[:1]:
+                meaning = (rule.added(group.tolist()) - rule.constant) * (1 / rule.multiple)
+                yield self._with_clues(gap.with_sum(meaning))
+
+    @cached_property
+    def _groups_with_sum(self) -> list[tuple[Total, np.ndarray]]:
+        rules = (r for r in self._totals if r.multiple and (r.which, r.power) == (0, 1))
+        return [(rule, rule.groups.cells()) for rule in rules]
+
+    def _least(self, form: Polynomial) -> Number | float:
+        """Bound a linear expression from below: the heaviest weights get the extreme values."""
+        values, repeats = self._problem.values, self._problem.repeats
+        weights = sorted(form.weights.values())
+        falling, rising = [w for w in weights if w < 0], [w for w in reversed(weights) if w > 0]
+        if isinstance(values, Domain):
+            if weights and (falling or values.least is None):
+                return -math.inf
+            floor = values.least or 0
+            values = Pool(range(floor, floor + len(weights) + 1))
+        least = form.constant
+        for side, items in ((rising, values.items), (falling, values.items[::-1])):
+            least += sum(weight * items[0 if repeats else k] for k, weight in enumerate(side))
+        return least
+
+    def _holds_for_all_values(self, statement: Among | Parity) -> bool:
+        """Try a statement about a single cell on every value that is on offer."""
+        values, (expression,) = self._problem.values, statement.expressions
+        weights = expression.weights
+        if len(weights) > 1 or SUM in weights or not isinstance(values, Pool):
+            return False
+        items = values.items
+        if isinstance(statement, Parity) and isinstance(items, range):
+            items = items[:2]
+        if len(items) > (len(statement.values) if isinstance(statement, Among) else 10**4):
+            return False
+        weight = Fraction(*weights.values())
+        found = compact([weight * value + expression.constant for value in items])
+        return bool(holds(statement, found[:, None]).all())
