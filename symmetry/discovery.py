@@ -39,7 +39,7 @@ MANY = 200
 PRIME = 2**61 - 1
 
 
-def objection(system: System) -> str | None:
+def group_refusal(system: System) -> str | None:
     """Say why the whole group cannot be found, or return None if it can."""
     if not system.problem.has_only((Total, *STATEMENTS)):
         return "the whole group is not found for every kind of constraint in this problem"
@@ -57,7 +57,7 @@ def whole_group(system: System, order: Sequence[int] = (), fixing: Sequence[int]
 
     It holds only the permutations that leave the cells `fixing` in their places.
     """
-    if reason := objection(system):
+    if reason := group_refusal(system):
         raise InputError(reason)
     return _known_chain(system, tuple(order or range(system.cells)), tuple(fixing))
 

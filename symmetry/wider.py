@@ -21,7 +21,7 @@ _EXACT = 2**52
 """Floating point adds whole numbers up exactly below this."""
 
 
-def refuse_unfit(problem: Problem, up_to: str, bounded: bool) -> None:
+def refuse_wider(problem: Problem, up_to: str, bounded: bool) -> None:
     if up_to == "torus" and not problem.is_grid:
         raise InputError(f"only a grid wraps round into a torus, not a {problem.figure.noun}")
     if up_to == "torus" and problem.cells > MAX_TORUS_CELLS:

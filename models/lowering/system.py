@@ -28,7 +28,7 @@ from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import MAX_ENTRIES, Problem
 from frenicle.models.values import MAX_LISTED, Pool
 
-MAX_CELLS = 40_000
+MAX_SOLVER_CELLS = 40_000
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class System:
             raise InputError(f"this needs a finite list of values, not all the {pool}")
         entries = sum(rule.groups.count * rule.groups.size for rule in problem.totals)
         for what, most, count in [
-            ("cells", MAX_CELLS, problem.cells),
+            ("cells", MAX_SOLVER_CELLS, problem.cells),
             ("values", MAX_LISTED, len(pool)),
             ("cells in all its rules", MAX_ENTRIES, entries),
         ]:

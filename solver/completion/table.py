@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from frenicle.models.constraints import EVERY_KIND, STATEMENTS, Kinds, Total
 from frenicle.models.families import magic, semimagic
 from frenicle.models.lowering.patterns import has_rules_of
-from frenicle.models.lowering.system import MAX_CELLS
+from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.solver.completion.methods import (
     algebra,
     annealing,
@@ -62,7 +62,7 @@ def _builds_first(task: Task, round: int, effort: float) -> float:
     problem = task.problem
     rigid = task.count > 400 and not _lines_only(task)
     wanted = task.options.seed is None or rigid
-    cheap = problem.cells <= MAX_CELLS or task.count == problem.cells
+    cheap = problem.cells <= MAX_SOLVER_CELLS or task.count == problem.cells
     return task.options.avoid is None and wanted and cheap
 
 
@@ -198,7 +198,7 @@ def _sat_large(task: Task, round: int, effort: float) -> float:
         return 0
     if not _kernels_work(task, round, effort):
         return _sat_alone(task, round, effort)
-    if size > MAX_CELLS:
+    if size > MAX_SOLVER_CELLS:
         return 0
     if task.whole is None or not task.problem.uses_all_values:
         return effort if effort > size / 10**4 else 0

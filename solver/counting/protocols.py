@@ -51,11 +51,11 @@ class Counter(ABC):
             return "it takes linear equations, and not every kind of constraint in it"
         if request.visiting and not issubclass(cls, Enumerator):
             return "it counts squares without finding them"
-        return cls.objection(request)
+        return cls.own_refusal(request)
 
     @staticmethod
     @abstractmethod
-    def objection(request: Request) -> str | None:
+    def own_refusal(request: Request) -> str | None:
         """Say why it cannot take a request whose constraints are of its kinds, or return None."""
 
     @staticmethod

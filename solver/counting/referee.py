@@ -20,7 +20,7 @@ from frenicle.symmetry.group import Chain
 
 MAX_BANDS = 32
 BATCH = 256
-SMALL = 144
+MAX_SPLIT_CELLS = 144
 """Up to this many cells, it is worth finding the whole group and splitting the work."""
 
 
@@ -30,7 +30,7 @@ class RefereeEngine(OrbitSearch):
     kinds = EVERY_KIND
 
     @staticmethod
-    def objection(request: Request) -> None:
+    def own_refusal(request: Request) -> None:
         return None
 
     @staticmethod
@@ -43,10 +43,10 @@ class RefereeEngine(OrbitSearch):
 
         super().__init__(request, split, stop)
         system = request.system
-        small = system.cells <= SMALL
+        small = system.cells <= MAX_SPLIT_CELLS
         self._built, self._balance = Model(system), None
         if request.symmetry:
-            whole = small and system.problem.distinct and not discovery.objection(system)
+            whole = small and system.problem.distinct and not discovery.group_refusal(system)
             if whole:
                 self.group = discovery.whole_group(system)
             else:  # stored pieces were searched under just this group

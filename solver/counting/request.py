@@ -18,7 +18,7 @@ from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.presolve.bounding import at_most, ceiling_at, finite, finite_over
 from frenicle.solver.runtime.stop import Stop
-from frenicle.symmetry.wider import WIDER, refuse_unfit
+from frenicle.symmetry.wider import WIDER, refuse_wider
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ class Request:
             raise InputError("the problem has a sum already: ask for that or for a range of sums")
         if self.sums and not self.problem.has_sum:
             raise InputError(no_sum(self.problem))
-        refuse_unfit(self.problem, self.up_to, bool(self.bounds))
+        refuse_wider(self.problem, self.up_to, bool(self.bounds))
 
     def __str__(self) -> str:
         parts = [str(self.problem)]

@@ -16,7 +16,6 @@ from frenicle.solver.counting.blocks.engine import BlocksEngine
 from frenicle.solver.counting.cells.engine import CellsEngine
 from frenicle.solver.counting.lines.engine import LinesEngine
 from frenicle.solver.counting.request import Request
-from frenicle.solver.estimation import population
 from frenicle.solver.estimation.estimator import Estimator, Summary
 from frenicle.solver.estimation.population import Annealer
 from frenicle.solver.estimation.thinning import BlockEstimator, CellEstimator, LineEstimator
@@ -40,18 +39,18 @@ def choose_estimator(problem: Problem, stop: Stop) -> Estimator:
         return BlockEstimator(BlocksEngine(request, BlocksEngine.WHOLE, stop), stop)
     if system.cells >= 25 and not LinesEngine.refusal(request):
         return LineEstimator(LinesEngine(request, None, stop), stop)
-    if objection := CellsEngine.refusal(request):
-        if Annealer.takes(system):
-            return Annealer(system, stop)
-        raise InputError(
-            f"there is no estimate for this problem. For the cells kernel, {objection}. Annealing "
-            f"needs distinct values, linear equations and {population.MAX_CELLS} cells at most"
-        )
+    if refusal := CellsEngine.refusal(request):
+        if reason := Annealer.refusal(system):
+            raise InputError(
+                f"there is no estimate for this problem. For the cells kernel, {refusal}. "
+                f"For annealing, {reason}"
+            )
+        return Annealer(system, stop)
     lines_only = any(has_rules_of(problem, family) for family in (magic, semimagic))
-    if lines_only and system.cells - len(system.clues) > 40 and Annealer.takes(system):
+    if lines_only and system.cells - len(system.clues) > 40 and not Annealer.refusal(system):
         return Annealer(system, stop)
     thinned = CellEstimator(CellsEngine(request, None, stop), stop)
-    if thinned.exact or _worth(thinned, TRIAL, stop) > 1 / 4 or not Annealer.takes(system):
+    if thinned.exact or _worth(thinned, TRIAL, stop) > 1 / 4 or Annealer.refusal(system):
         return thinned
     annealer = Annealer(system, stop)
     # A draw by annealing costs dozens of the other kind, so it must be far more even.

@@ -19,7 +19,7 @@ from frenicle.solver.estimation.estimator import Estimator
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.classes import Classes
 
-MAX_CELLS = 400
+MAX_ANNEALED_CELLS = 400
 MAX_SPAN = 2**14
 MAX_WEIGHT = 64
 MEMBERS = 120
@@ -43,11 +43,14 @@ class Annealer(Estimator):
     name = "annealing"
 
     @staticmethod
-    def takes(system: System) -> bool:
-        small = system.cells <= MAX_CELLS and system.codes[1][-1] < MAX_SPAN
-        light = all(max(map(abs, [*e.weights, e.share])) <= MAX_WEIGHT for e in system.equations)
-        linear = system.problem.distinct and not system.problem.leftover
-        return small and linear and light and cell_lattice(system) is not None
+    def refusal(system: System) -> str | None:
+        if not system.problem.distinct or system.problem.leftover:
+            return "the values must be distinct, and the rules linear equations"
+        if system.cells > MAX_ANNEALED_CELLS or system.codes[1][-1] >= MAX_SPAN:
+            return f"the limits are {MAX_ANNEALED_CELLS} cells, and values {MAX_SPAN:,} steps apart"
+        if any(max(map(abs, [*e.weights, e.share])) > MAX_WEIGHT for e in system.equations):
+            return f"a weight may be {MAX_WEIGHT} at most"
+        return None if cell_lattice(system) else "the equations must have a whole solution"
 
     def __init__(self, system: System, stop: Stop) -> None:
         empty = [cell for cell in range(system.cells) if cell not in system.clues]

@@ -59,7 +59,7 @@ def test_annealing_estimates_a_lopsided_rule_with_weights():
     problem = frenicle.semimagic(3, rules=["r1c1 + r1c2 = 2*r2c2"])
     every = brute.solutions(frenicle.semimagic(3))
     wanted = len(brute.representatives({g for g in every if g[0][0] + g[0][1] == 2 * g[1][1]}))
-    assert Annealer.takes(System(frenicle.magic(13, rules=["r1c1 + r1c2 = r2c1 + r2c2"])))
+    assert not Annealer.refusal(System(frenicle.magic(13, rules=["r1c1 + r1c2 = r2c1 + r2c2"])))
     annealer, random = Annealer(System(problem), Stop()), np.random.default_rng(0)
     draws = [math.exp(annealer.draw(random, Stop())) for _ in range(200)]
     assert abs(np.mean(draws) - wanted) < 4 * np.std(draws) / math.sqrt(len(draws)) < wanted / 4

@@ -19,9 +19,9 @@ from frenicle.solver.counting.gates import Probe, piece_gates
 from frenicle.solver.counting.sweep.ways import (
     Way,
     may_be_rigid,
+    problem_refusal,
     rigid_freedom,
-    too_wide,
-    unfit,
+    values_refusal,
     ways,
 )
 from frenicle.solver.presolve.proofs import Impossible
@@ -46,9 +46,13 @@ MAX_KEPT = 3e6
 
 def takes(task: Task) -> bool:
     problem = task.problem
-    if unfit(problem) or not may_be_rigid(problem) or len(task.pool) > problem.cells + MAX_SPARE:
+    if (
+        problem_refusal(problem)
+        or not may_be_rigid(problem)
+        or len(task.pool) > problem.cells + MAX_SPARE
+    ):
         return False
-    if too_wide(task.system):
+    if values_refusal(task.system):
         return False
     lattice = cell_lattice(task.system)
     return lattice is None or len(lattice.basis) <= rigid_freedom(problem)

@@ -16,7 +16,7 @@ from frenicle.solver.counting.costs import LOADING, compile_seconds, whole_searc
 from frenicle.solver.counting.orbits import OrbitSearch
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
-from frenicle.solver.counting.sweep.ways import unfit
+from frenicle.solver.counting.sweep.ways import problem_refusal
 from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.sink import Sink
 from frenicle.solver.runtime.stop import Stop
@@ -25,7 +25,7 @@ from frenicle.symmetry.group import Chain
 from frenicle.symmetry.lines import blocks_group
 
 MAX_SPAN = 2**16
-MAX_CELLS = 1024
+MAX_BLOCKS_CELLS = 1024
 MAX_SIDE = 64
 MAX_PATHS = 400_000
 MAX_MOVES = 32
@@ -45,7 +45,7 @@ class BlocksEngine(OrbitSearch):
     def costs(request: Request, stop: Stop) -> Iterator[float]:
         """Where every value is used, the general sweep is the faster at every size."""
         problem, least = request.problem, whole_search_seconds(request)
-        if problem.uses_all_values and not unfit(problem):
+        if problem.uses_all_values and not problem_refusal(problem):
             yield math.inf
         yield LOADING + least
         from frenicle.solver.counting.blocks.kernel import sweep
@@ -55,7 +55,7 @@ class BlocksEngine(OrbitSearch):
         yield least + STEP_SECONDS * whole.thinned(PROBE, lambda period: period // 2, stop)[2]
 
     @staticmethod
-    def objection(request: Request) -> str | None:
+    def own_refusal(request: Request) -> str | None:
         problem, system = request.problem, request.system
         if not has_rules_of(problem, families.blocks):
             return "it takes only the blocks family, with 2×2 blocks that do not wrap"
@@ -63,8 +63,8 @@ class BlocksEngine(OrbitSearch):
             return "it cannot search without symmetry"
         if system.clues or not problem.distinct:
             return "it takes no clues and no repeated values"
-        if system.cells > MAX_CELLS or max(problem.shape) > MAX_SIDE:
-            return f"it takes {MAX_CELLS:,} cells, and {MAX_SIDE} a side, at most"
+        if system.cells > MAX_BLOCKS_CELLS or max(problem.shape) > MAX_SIDE:
+            return f"it takes {MAX_BLOCKS_CELLS:,} cells, and {MAX_SIDE} a side, at most"
         if system.codes[1][-1] >= MAX_SPAN:
             return f"its values must be under {MAX_SPAN:,} steps apart"
         return None

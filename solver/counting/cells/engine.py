@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from frenicle.solver.counting.cells.route import Route
 
 PIECE = 2e6
-MAX_CELLS = 144
+MAX_KERNEL_CELLS = 144
 STEP_SECONDS = 1e-8
 LONG = 5e7
 """Nodes in a search that repays leaner code."""
@@ -51,14 +51,14 @@ class CellsEngine(OrbitSearch):
     ) -> "CellsEngine":
         from frenicle.solver.counting.cells.fixed import Burnside
 
-        averages = "fixed" in split if split is not None else Burnside.suits(request)
+        averages = "fixed" in split if split is not None else Burnside.is_worthwhile(request)
         return (Burnside if averages else CellsEngine)(request, split, stop)
 
     @staticmethod
-    def objection(request: Request) -> str | None:
+    def own_refusal(request: Request) -> str | None:
         system = request.system
-        if system.cells > MAX_CELLS:
-            return f"it takes {MAX_CELLS} cells at most"
+        if system.cells > MAX_KERNEL_CELLS:
+            return f"it takes {MAX_KERNEL_CELLS} cells at most"
         mixed = any(e.share and e.power != system.sums[e.which].power for e in system.equations)
         if mixed or any(total.power > 1 for total in system.sums[:1]):
             return "a rule ties powers of the values to the problem's sum"

@@ -27,7 +27,7 @@ class Burnside(CellsEngine):
     """The pieces are those of each such problem in turn. The identity's are its own."""
 
     @staticmethod
-    def suits(request: Request) -> bool:
+    def is_worthwhile(request: Request) -> bool:
         system = request.system
         if system.problem.distinct or request.visiting or request.by_cell is not None:
             return False

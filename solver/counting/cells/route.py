@@ -13,7 +13,7 @@ from frenicle.solver.counting.cells.programming import write_program
 from frenicle.solver.counting.gates import Probe, probe
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.stop import Stop
-from frenicle.symmetry.discovery import objection, whole_group
+from frenicle.symmetry.discovery import group_refusal, whole_group
 from frenicle.symmetry.group import Chain
 
 log = logging.getLogger("frenicle")
@@ -29,7 +29,7 @@ class Route:
 
     def __init__(self, request: Request, order: list[int]) -> None:
         self.order, system = order, request.system
-        breaks = request.symmetry and system.problem.distinct and not objection(system)
+        breaks = request.symmetry and system.problem.distinct and not group_refusal(system)
         self.group = whole_group(system, order) if breaks else Chain(system.cells)
         self.program = write_program(request, order, self.group)
         self.depth = len(self.program.levels)

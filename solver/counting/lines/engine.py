@@ -56,7 +56,7 @@ class LinesEngine(OrbitSearch):
         return cls(request, split, stop) if split else request.kept(_planned, stop)
 
     @staticmethod
-    def objection(request: Request) -> str | None:
+    def own_refusal(request: Request) -> str | None:
         problem, system, (n, width) = request.problem, request.system, request.problem.shape
         if n != width or not any(has_rules_of(problem, family) for family in FAMILIES):
             return "it takes only magic, semimagic and bimagic squares, with no other rules"

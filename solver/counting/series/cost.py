@@ -25,7 +25,7 @@ PIECE_SECONDS = 0.2
 PROBE_SECONDS = 2.0
 
 
-def objection(question: Question) -> str | None:
+def refusal(question: Question) -> str | None:
     """Why the question cannot be taken, or None if it can."""
     if not installed():
         return "it needs the extra `series`: pip install '.[series]' in the checkout"

@@ -69,12 +69,12 @@ class SeriesEngine(Counter):
     """The pieces are those of each question's plan in turn. A key is (the plan, its own key)."""
 
     @staticmethod
-    def objection(request: Request) -> str | None:
+    def own_refusal(request: Request) -> str | None:
         if reason := refusal_of_sort(request):
             return reason
         from frenicle.solver.counting.series import cost
 
-        return next(filter(None, map(cost.objection, _questions(request))), None)
+        return next(filter(None, map(cost.refusal, _questions(request))), None)
 
     @staticmethod
     def costs(request: Request, stop: Stop) -> Iterator[float]:

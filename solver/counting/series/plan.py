@@ -34,7 +34,7 @@ from frenicle.symmetry.group import Chain
 
 
 class Plan:
-    """The pieces of a question to which there is no `objection`. They may run in any threads.
+    """The pieces of a question to which there is no `refusal`. They may run in any threads.
 
     The flats are found here, on `workers` threads, whose number changes nothing else.
     """

@@ -5,14 +5,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from frenicle.solver.counting.cells.engine import MAX_CELLS
+from frenicle.solver.counting.cells.engine import MAX_KERNEL_CELLS
 from frenicle.solver.counting.costs import LOADING, compile_seconds, search_seconds
 from frenicle.solver.counting.forecast import log_orbits
 from frenicle.solver.counting.gates import piece_gates
 from frenicle.solver.counting.orbits import OrbitSearch
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
-from frenicle.solver.counting.sweep.ways import Way, may_be_rigid, too_wide, unfit, ways
+from frenicle.solver.counting.sweep.ways import (
+    Way,
+    may_be_rigid,
+    problem_refusal,
+    values_refusal,
+    ways,
+)
 from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
 
@@ -31,7 +37,9 @@ class SweepEngine(OrbitSearch):
     def costs(request: Request, stop: Stop) -> Iterator[float]:
         yield (least := LOADING + search_seconds(request))
         problem = request.problem
-        patience = PATIENCE if problem.cells > MAX_CELLS and not may_be_rigid(problem) else math.inf
+        patience = (
+            PATIENCE if problem.cells > MAX_KERNEL_CELLS and not may_be_rigid(problem) else math.inf
+        )
         least += ORBIT_SECONDS * math.exp(min(log_orbits(request), 600))
         if least < patience:
             yield least
@@ -43,8 +51,8 @@ class SweepEngine(OrbitSearch):
         yield least if least < patience else math.inf
 
     @staticmethod
-    def objection(request: Request) -> str | None:
-        return unfit(request.problem) or too_wide(request.system)
+    def own_refusal(request: Request) -> str | None:
+        return problem_refusal(request.problem) or values_refusal(request.system)
 
     def __init__(self, request: Request, split: Split | None, stop: Stop) -> None:
         super().__init__(request, split, stop)

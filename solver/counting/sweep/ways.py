@@ -74,7 +74,7 @@ def _bare_tree(problem: Problem) -> "Tree":
     return Tree(System(problem), symmetry=True)
 
 
-def unfit(problem: Problem) -> str | None:
+def problem_refusal(problem: Problem) -> str | None:
     if problem.leftover:
         return "it takes only linear equations"
     if not problem.distinct:
@@ -84,7 +84,7 @@ def unfit(problem: Problem) -> str | None:
     return None
 
 
-def too_wide(system: System) -> str | None:
+def values_refusal(system: System) -> str | None:
     if system.codes[1][-1] >= MAX_SPAN:
         return f"its values must be under {MAX_SPAN:,} steps apart"
     if system.reach >= MAX_TOTAL:

@@ -18,7 +18,7 @@ from frenicle.models.checking.faults import Violation, violations
 from frenicle.models.constructions.building import method_and_families
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.errors import InputError, LimitError, quoted
-from frenicle.models.lowering.system import MAX_CELLS
+from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number, whole
 from frenicle.models.parsing.value_lists import as_values
@@ -27,7 +27,7 @@ from frenicle.models.values import Pool
 from frenicle.solver.runtime.stop import Stop
 from frenicle.solver.validation.foreign import Failure
 
-MAX_ORDER = isqrt(MAX_CELLS)
+MAX_ORDER = isqrt(MAX_SOLVER_CELLS)
 DEFAULT_ORDERS = range(3, 31)
 ORDER_LIMIT = 10.0
 """Seconds that a program has for one order."""
@@ -201,8 +201,10 @@ def _judged(subjects: list[str], problem: Problem, grids: Array, stop: Stop) -> 
 
 def _given(squares: Any, setting: Setting, stop: Stop) -> Iterator[Verdict]:
     grids = list(setting.grids(squares))
-    if any(grid.numbers.size > MAX_CELLS for grid in grids):
-        raise InputError(f"the solver takes {MAX_CELLS:,} cells at most. For more, use check")
+    if any(grid.numbers.size > MAX_SOLVER_CELLS for grid in grids):
+        raise InputError(
+            f"the solver takes {MAX_SOLVER_CELLS:,} cells at most. For more, use check"
+        )
     judged: dict[int, Iterator[Verdict]] = {}
     for first, indexes, stack in stacked(grids):
         problem = testable(setting.problem_for(first))

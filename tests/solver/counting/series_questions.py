@@ -8,7 +8,7 @@ import numpy as np
 
 from frenicle.models.lowering.system import System
 from frenicle.models.making import make_problem
-from frenicle.solver.counting.series.cost import objection
+from frenicle.solver.counting.series.cost import refusal
 from frenicle.solver.counting.series.plan import Plan
 from frenicle.solver.counting.series.question import Question
 from frenicle.solver.runtime.stop import Stop
@@ -39,7 +39,7 @@ def rules(cells, *equations, least=0, distinct=False, by="sum"):
 
 def solved(question):
     """The plan and its total, which has been through JSON as it would in a checkpoint."""
-    assert objection(question) is None
+    assert refusal(question) is None
     total = Counter()
     with closing(Plan(question, None, Stop())) as plan:
         for piece in range(plan.pieces):

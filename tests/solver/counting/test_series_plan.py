@@ -19,7 +19,7 @@ from series_questions import counts, family, formulas, rules, solved
 from frenicle.models.errors import InputError, LimitError
 from frenicle.solver.counting.series import cost, tallies
 from frenicle.solver.counting.series.cones import Cones
-from frenicle.solver.counting.series.cost import likely_seconds, objection
+from frenicle.solver.counting.series.cost import likely_seconds, refusal
 from frenicle.solver.counting.series.flats import Arrangement
 from frenicle.solver.counting.series.plan import Plan
 from frenicle.solver.runtime.stop import Stop
@@ -123,12 +123,12 @@ def test_no_process_outlives_its_caller(ending):
     ],
 )
 def test_objections(question, words):
-    assert words in objection(question)
+    assert words in refusal(question)
 
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "PyNormaliz_cpp", None)
-    assert "extra `series`" in objection(rules(1, by="bound"))
+    assert "extra `series`" in refusal(rules(1, by="bound"))
 
 
 def test_cells_may_be_bounded_by_no_one_equation():
