@@ -68,6 +68,14 @@ def test_squares_side_by_side_under_titles_with_a_short_last_band():
     assert read(source) == [A, B, C]
 
 
+def test_an_empty_line_within_a_band_of_squares():
+    assert read(band([A, B], ",,", ",").replace("\n", "\n\n", 1)) == [A, B]
+
+
+def test_a_puzzle_with_an_empty_middle_column_is_one_grid():
+    assert parse_grid("1,,3,,5,6,7\n8,9,,,12,,14\n,16,17,,,20,21").shape == (3, 7)
+
+
 def test_a_puzzle_beside_its_solution():
     assert parse_grid(band([PUZZLE, A])).tolist() == PUZZLE
 
@@ -153,6 +161,7 @@ def test_a_column_of_blanks_is_no_margin_where_the_shape_needs_it():
         json.dumps({"id": 4, "shape": [3, 3], "tags": ["a"], "values": flat(A)}),
         '"8 1 6; 3 5 7; 4 9 2" \r\n',
         "'8 1 6; 3 5 7; 4 9 2'",
+        text(A, "\x1b[1;32m{}\x1b[0m"),
         "2^3 1 6\n3 5 7\n2² 3**2 2",
         "2^{3} & 1 & 6 \\\\ 3 & 5 & 7 \\\\ 4 & 9 & 2",
         "£8 £1 £6\n$3 $5 $7\n4€ 9€ 2€",
@@ -196,6 +205,7 @@ def parse_hexagon(source):
     [
         ("8,,6\n,5,\n,,\n,,\n,,\n", [[8, None, 6], [None, 5, None], [None] * 3]),
         ("8,,\n,5,\n,,\n,,\n", [[8, None, None], [None, 5, None], [None] * 3]),
+        ("Title,,\n,,\n8,,6\n,5,\n,,\n,,\n", [[8, None, 6], [None, 5, None], [None] * 3]),
         ("8;1;6\n;;\n;;\n;;\n", [[8, 1, 6], [None] * 3, [None] * 3]),
     ],
 )

@@ -10,10 +10,11 @@ from itertools import chain, groupby, pairwise
 from typing import Any
 
 from frenicle.formats.read.shapes import ADVICE
-from frenicle.formats.read.table import Remarks, Row
-from frenicle.models.grid import Shape
+from frenicle.formats.read.table import Remarks, Row, Table
 
 LEAST_SIDE = 3
+MAX_MEASURED = 30
+"""The gaps are measured in the first so many rows."""
 
 _CELL = re.compile(r"[^\s,;|]+")
 _WALL = 1000
@@ -22,14 +23,19 @@ _WALL = 1000
 Cells = list[list[Any]]
 
 
-def parted(rows: list[Row], stated: Shape | None, remarks: Remarks) -> list[list[Row]]:
+def parted(block: Table, remarks: Remarks) -> list[list[Row]]:
     """The rows of each square that stands beside another, or else these rows as they are."""
-    width = len(rows[0].cells)
-    if len(rows) < LEAST_SIDE or stated == (len(rows), width):
+    rows, width = block.rows, len(block.rows[0].cells)
+    if len(rows) < LEAST_SIDE:
         return [rows]
     if rows[0].line == rows[1].line != rows[-1].line:
         return _sharing_lines(rows)
-    if width < 2 * LEAST_SIDE or any(len(row.cells) != width for row in rows):
+    if width < 2 * LEAST_SIDE:
+        return [rows]
+    for row in rows:
+        if len(row.cells) != width or (row.integers and "  " not in row.source.lstrip()):
+            return [rows]
+    if (stated := block.stated) == (len(rows), width):
         return [rows]
     groups = _between_empty_columns(rows)
     used = [row for row in rows if row.integers or row.text] if groups else rows
@@ -40,10 +46,17 @@ def parted(rows: list[Row], stated: Shape | None, remarks: Remarks) -> list[list
     bands = [used[at : at + side] for at in range(0, len(used), side)]
     parts = [[row.keeping(group) for row in band] for band in bands for group in groups]
     squares = [[row.cells for row in part] for part in parts]
+    whole = [row.cells for row in rows]
+    if (
+        not stated
+        and _is_distinct(whole)
+        and any(None in row or "" in row for row in chain(*squares))
+    ):
+        return [rows]  # one puzzle, which may have a whole column of blanks
     if len(groups) == side and _are_flat_squares(used, groups, squares):
         return [rows]
     if len(rows) == width and not stated:
-        if _is_one_square([row.cells for row in rows], squares):
+        if _is_one_square(whole, squares):
             if all(map(_adds_up, squares)):
                 advice = f"If it is {len(parts)} squares side by side, add --size {side}"
                 remarks.setdefault(f"read as one {width}×{width} grid. {advice}", rows[0])
@@ -84,7 +97,7 @@ def _between_wide_gaps(rows: list[Row]) -> list[list[int]]:
     width = len(rows[0].cells)
     sides = [n for n in range(LEAST_SIDE, width // 2 + 1) if width % n == 0 == len(rows) % n]
     narrowest = [2 * _WALL] * (width - 1)
-    for row in rows if sides else []:
+    for row in rows[:MAX_MEASURED] if sides else []:
         spans = [found.span() for found in _CELL.finditer(row.source)]
         if len(spans) != width or _is_evenly_set(spans, row.source):
             return []

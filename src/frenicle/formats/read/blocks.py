@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from math import isqrt
 
-from frenicle.formats.read import labels, shapes
+from frenicle.formats.read import abreast, labels, shapes
 from frenicle.formats.read.cells import LEFT_OUT, SHEET_ERROR, complaint, is_date, is_word
 from frenicle.formats.read.statements import states_sum
 from frenicle.formats.read.table import Remarks, Row, Table, shape_in
@@ -96,10 +96,12 @@ def _continues(last: Table, block: Table) -> bool:
 
 
 def _joined(parts: list[Table]) -> list[Table]:
-    """One block, if the parts add up to a square or are the rows of a double-spaced grid."""
+    """Join parts that make a square, a double-spaced grid, or a band of squares side by side."""
     rows, width = [row for part in parts for row in part.rows], parts[0].shape[1]
     one_line_squares = isqrt(width) ** 2 == width > 4
-    if len(rows) == width or (len(rows) == len(parts) and not one_line_squares):
+    whole = len(rows) == width or (len(rows) == len(parts) and not one_line_squares)
+    broken = any(len(part.rows) < abreast.LEAST_SIDE for part in parts)
+    if whole or (broken and len(abreast.parted(Table(rows), {})) > 1):
         parts[0].rows = rows
         return parts[:1]
     return parts

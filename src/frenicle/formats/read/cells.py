@@ -48,6 +48,8 @@ def plain(text: str) -> str:
     """The text with one kind of line end, and ASCII for the characters that stand in for it."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\x1b" in text:
+        text = re.sub(r"\x1b\[[0-9;]*+m", "", text)  # a terminal's colours
     text = text if text.isascii() else text.translate(_PLAIN)
     return text.replace("\f", "\n").removesuffix("\x1a")
 

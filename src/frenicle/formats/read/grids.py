@@ -65,7 +65,7 @@ def _is_whole(grid: Grid) -> bool:
 
 def _settled(block: Table, remarks: Remarks) -> Iterator[Grid]:
     """The grids in a block, whether they stand side by side or not."""
-    parts = abreast.parted(block.rows, block.stated, remarks) if block.kind == "open" else []
+    parts = abreast.parted(block, remarks) if block.kind == "open" else []
     if len(parts) < 2:
         return _one_below_another(block, remarks)
     return (_grid(rows, remarks) for rows in parts)
@@ -76,7 +76,7 @@ def _one_below_another(block: Table, remarks: Remarks) -> Iterator[Grid]:
     if block.kind == "open" and (block.captions or not all(row.integers for row in block.rows)):
         parts = [rows := labels.without_header(block, remarks)]
         if any("" in row.cells for row in rows):
-            parts, guessed = margins.without_margins(rows, stated)
+            parts, guessed = margins.without_margins(rows, stated, bool(block.captions))
             if guessed and (shape := (len(parts[0]), len(parts[0][0].cells))) != stated:
                 why = "though empty lines may be blanks or margins: write . for blanks to be sure"
                 remarks.setdefault("read as {}×{}, ".format(*shape) + why, parts[0][0])

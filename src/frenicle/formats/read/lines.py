@@ -41,8 +41,10 @@ _NAMING = (
     r"|(?i:[a-z ]{0,30}(?:square|solution|grid) ?#?\d*+):(?= *+\S++[ ,][-\d ,]{2}))"
 )
 _LEAD_IN = (
-    r"(?i)\s*+(?!.*(?:transpos|inver[st]|rotat|flip|revers|times|twice|minus|numbers|values|digits))"
-    r"(?:[-*•] )?[^\W\d][\w ,.'×#-]{0,200}+(?:(?<= )|: *+)"
+    r"(?i)\s*+(?:[-*•] )?(?=[^\W\d])"
+    r"(?![^\[{]{0,200}(?:transpos|inver[st]|rotat|flip|revers|times|twice|minus"
+    r"|numbers|values|digits))"
+    r"[\w ,.'×#-]{0,200}+(?:(?<= )|: *+)"
     r"(?=[\[{]\s*+(?:[\[{]|(?:[-\d./_?]++[ ,]++){2}))"
 )
 """Words before a matrix, unless they say that it is to be changed, or that it lists the values."""
@@ -140,7 +142,7 @@ class _Scan:
             raise InputError(f"line {self.number}: {quoted(line.strip())} {why}")
         if numbering := re.match(_NUMBERING, line):
             line = line[numbering.end() :]
-        if re.fullmatch(r"\s*+\[(?: {3,}+|\s*+\]\s*+\[)++\]\s*+", line):
+        if "  ]" in line and re.fullmatch(r"\s*+\[(?: {3,}+|\s*+\]\s*+\[)++\]\s*+", line):
             return  # Maxima draws the sides of a matrix between its rows too
         if bracketed or "(" in line:
             from frenicle.formats.read import brackets

@@ -7,7 +7,9 @@ from frenicle.formats.read.table import Row
 from frenicle.models.grid import Shape
 
 
-def without_margins(rows: list[Row], stated: Shape | None) -> tuple[list[list[Row]], bool]:
+def without_margins(
+    rows: list[Row], stated: Shape | None, titled: bool
+) -> tuple[list[list[Row]], bool]:
     """The grids among rows and columns of empty fields, and whether finding them took a guess.
 
     An empty line is blanks if the grid needs it to be square, and otherwise a margin or a gap. On
@@ -47,9 +49,10 @@ def without_margins(rows: list[Row], stated: Shape | None) -> tuple[list[list[Ro
     choices: list[tuple[list[Row], Sequence[int]]] = [boxed, (used, kept)]
     if not sheet:
         trailing = every[:-1] if kept[-1] < every[-1] else every
-        # Of too many empty rows, those at the foot are spare, and then those at the top.
-        end = max(width, rows.index(used[-1]) + 1)
-        if width > 2 and rows.index(used[0]) >= end - width:
+        # Of too many empty rows, those under a title are spare, then those at the foot.
+        first = rows.index(used[0])
+        end = max(min(first + width, len(rows)) if titled else 0, width, rows.index(used[-1]) + 1)
+        if width > 2 and first >= end - width:
             too_small = len(inside) < 3
             choices.insert(0 if too_small else 1, (rows[end - width : end], every))
         choices = [(used, every), (rows, kept), (rows, trailing), *choices]

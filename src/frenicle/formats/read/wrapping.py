@@ -3,7 +3,9 @@
 import re
 
 _MARK = r"%[a-zA-Z] A\d{6}|[.*•·:%-]|#+|//"
-_ROW = r"(?m)^(?: *+%[a-zA-Z] A\d{6})?+[^\w\n]*+(?:[Rr]ow ?\d++: *+)?\d(?!.*[^\W\d]{3}).*+"
+_ROW = (
+    r"(?m)^(?: *+%[a-zA-Z] A\d{6})?+[^\w\n]*+(?:[Rr]ow ?\d++: *+)?\d(?!.{0,200}[^\W\d]{3}).{0,200}"
+)
 """A line that starts with a number, after any signs, and has no long word."""
 
 
