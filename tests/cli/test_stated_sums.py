@@ -78,6 +78,12 @@ def test_the_option_wins(cli):
     assert cli("complete - --sum 18", f"Sum 18\n{CLUES}").err == ""
 
 
+def test_the_smallest_sum_is_sought_whatever_the_text_states(cli, caplog):
+    assert "The smallest sum is 15" in cli("complete - --smallest-sum", f"Sum 18\n{CLUES}").out
+    assert frenicle.complete(f"Sum 18\n{CLUES}", smallest_sum=True).sum == 15
+    assert caplog.text.count("the sum 18 is not used") == 2
+
+
 def test_a_product_and_a_fraction(cli):
     assert frenicle.complete("Each line multiplies to 216\n2 9 .\n. . .\n. . .").grid[1][1] == 6
     assert "does not suit magic" in cli("complete - --family magic", f"Product 216\n{CLUES}").err

@@ -83,6 +83,7 @@ def test_a_puzzle_beside_its_solution():
 def test_squares_side_by_side_with_no_gutter(caplog):
     assert read(band([A, B], " ")) == [A, B]
     assert "side by side" in caplog.text
+    assert read(band([A, B], " ") + "\n" + band([B, BROKEN], " ")) == [A, B, B, BROKEN]
     assert read(band([A, C], " "), 3) == [A, C]
     assert len(read(band([A, C], " "))) == 1
 
@@ -151,6 +152,8 @@ def test_a_column_of_blanks_is_no_margin_where_the_shape_needs_it():
         "---\norder: 3\nrows:\n" + text(A, "  - [{}]", ", "),
         "grid:\n" + "".join(f"- - {a}\n  - {b}\n  - {c}\n" for a, b, c in A),
         f"- grid: {A}",
+        "a(3) = 15, as the numbers show in [ 8 1 6 ] [ 3 5 7 ] [ 4 9 2 ]",
+        "...8...1...6\n...3...5...7\n...4...9...2",
         f"The square of order 3 is {A}.",
         "We get [8 1 6] [3 5 7] [4 9 2], which has the sum 15.",
         "Its rows are [8, 1, 6], [3, 5, 7] and [4, 9, 2].",
@@ -230,6 +233,8 @@ def test_a_spreadsheets_error_is_named_and_loses_no_row(error, form):
         ("8,,\n,5,\n4,,oops\n", "line 3: 'oops'"),
         (f"The transpose of {A}", "cannot read"),
         ("array2d(1..3, 1..3, [1, 2, 3])", "3 values do not fill 3×3"),
+        (f"B = 2 {A}", "cannot read"),
+        (f"Use the numbers {flat(A)}\n{text(A)}", "cannot read"),
         ("array2d(R, C, [1, 2, 3, 4])", "index set"),
         ("-3^2 1\n2 3", "'-3^2'"),
         ("9^999 1\n2 3", "'9^999'"),

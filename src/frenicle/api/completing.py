@@ -164,7 +164,7 @@ def complete(
     """
     stop = Stop(time_limit)
     search, least = search_options(engine, seed, workers), as_flag(smallest_sum, "smallest_sum")
-    posed = pose(grid, family, problem, options, stop)
+    posed = pose(grid, family, problem, options, stop, least)
     return completed(posed, search, least, as_flag(steps, "steps"), stop)
 
 

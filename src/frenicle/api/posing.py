@@ -42,12 +42,15 @@ def pose(
     problem: ProblemLike | None,
     options: ProblemOptions,
     stop: Stop,
+    seeks_sum: bool = False,
 ) -> Posed:
     if isinstance(grid, Problem):
         if family is not None or problem is not None or options:
             raise InputError("a problem already has its family and options: give none with it")
         return Posed(grid)
-    return posed_from(asked(Setting.of(family, problem, options), grid, lettered=True), stop)
+    return posed_from(
+        asked(Setting.of(family, problem, options), grid, lettered=True, seeks_sum=seeks_sum), stop
+    )
 
 
 def posed_from(question: Asked, stop: Stop) -> Posed:

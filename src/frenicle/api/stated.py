@@ -42,8 +42,9 @@ def asked(
     *,
     lettered: bool = False,
     many: bool = False,
+    seeks_sum: bool = False,
 ) -> Asked:
-    """Read one grid, or with `many` all that there are."""
+    """Read one grid, or with `many` all of them. If the caller `seeks_sum`, the text gives none."""
     source = as_source(given)
     if source is None:
         return Asked(setting, [setting.grid(given, lettered)])
@@ -56,7 +57,9 @@ def asked(
             notes.append(f"The puzzle's rules and values were read from line {heading.line}.")
     sought = setting.expected(size)
     grids = source.grids(sought, lettered) if many else [source.grid(sought, lettered)]
-    if len(grids) > 1:
+    if seeks_sum:
+        _warn_unused(said.sums, ", since the smallest is sought")
+    elif len(grids) > 1:
         _compare(setting, grids, said.sums)
     elif said.sums or said.doubtful:
         setting, note = _with_sum(setting, grids[0], said)
@@ -110,7 +113,8 @@ def _with_sum(setting: Setting, grid: Grid, said: Statements) -> tuple[Setting, 
         setting = replace(setting, family="multiplicative")
         problem, note = setting.problem_for(grid), note[:-1] + ", so the lines are multiplied."
     if not problem.has_sum or nouns - {problem.sum_noun} or _is_of_other_groups(first, problem):
-        _warn_unused(said.sums, f", since it does not suit {problem.family}")
+        if first.value != known:
+            _warn_unused(said.sums, f", since it does not suit {problem.family}")
         return setting, None
     if setting.problem is None:
         # The text of the number carries its notation, unless it has a thousands separator.

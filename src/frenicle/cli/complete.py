@@ -70,7 +70,7 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
     stop = Stop(time_limit)
     search = None if every or tally else search_options(how["engine"], seed, how["workers"])
     with stop.heeded():
-        posed = _posed(file, given, stop)
+        posed = _posed(file, given, least, stop)
     if search:
         return _show(completed(posed, search, least, steps, stop), steps, out)
     for note in posed.notes:
@@ -79,13 +79,15 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
     return _list(problem, limit, how, out) if every else _count(problem, how, out)
 
 
-def _posed(file: str | None, given: dict[str, Any], stop: Stop) -> Posed:
+def _posed(file: str | None, given: dict[str, Any], least: bool, stop: Stop) -> Posed:
     if file is not None and file.endswith(".toml") and given["problem_file"] is None:
         given["problem_file"], file = file, None
     setting = problems.setting(given)
     expected = setting.expected(given["shape"])
     if file is not None:
-        question = asked(setting, problems.source(file), given["shape"], lettered=True)
+        question = asked(
+            setting, problems.source(file), given["shape"], lettered=True, seeks_sum=least
+        )
         return posed_from(question, stop)
     if setting.problem is not None:
         return Posed(setting.problem)

@@ -6,7 +6,7 @@ line each. There the numbers decide.
 """
 
 import re
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, product
 from typing import Any
 
 from frenicle.formats.read.shapes import ADVICE
@@ -63,6 +63,19 @@ def parted(block: Table, remarks: Remarks) -> list[list[Row]]:
             return [rows]
         remarks.setdefault(f"read as squares of {side}×{side}, side by side. {ADVICE}", rows[0])
     return parts
+
+
+def are_bands(bands: list[list[Row]]) -> bool:
+    """Whether rows with no gutter, which would make one square, are bands of like squares."""
+    side, whole = len(bands[0]), [row.cells for band in bands for row in band]
+    if side < LEAST_SIDE or any(len(band) != side for band in bands):
+        return False
+    if any(len(row) != len(whole) for row in whole):
+        return False
+    corners = list(product(range(0, len(whole), side), repeat=2))
+    squares = [[row[c : c + side] for row in whole[r : r + side]] for r, c in corners]
+    values = {frozenset(_numbers(square)) for square in squares}
+    return [*map(len, values)] == [side * side] and not _is_one_square(whole, squares)
 
 
 def _sharing_lines(rows: list[Row]) -> list[list[Row]]:

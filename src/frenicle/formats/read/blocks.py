@@ -99,6 +99,8 @@ def _joined(parts: list[Table]) -> list[Table]:
     """Join parts that make a square, a double-spaced grid, or a band of squares side by side."""
     rows, width = [row for part in parts for row in part.rows], parts[0].shape[1]
     one_line_squares = isqrt(width) ** 2 == width > 4
+    if len(rows) == width and abreast.are_bands([part.rows for part in parts]):
+        return parts
     whole = len(rows) == width or (len(rows) == len(parts) and not one_line_squares)
     broken = any(len(part.rows) < abreast.LEAST_SIDE for part in parts)
     if whole or (broken and len(abreast.parted(Table(rows), {})) > 1):

@@ -25,7 +25,7 @@ VERDICT = (
 SHEET_ERROR = r"#(?:[¡¿]?[^\W\d_a-z][^\sa-z,;!?]*+[!?]|N/?[ABDV]\b|#{2,}+(?=[,;\t]|$))|Err:\d{3}"
 """What a spreadsheet shows in a cell that it cannot work out, such as #DIV/0!, in any language."""
 
-_BLANKS = {*". .. - -- x xx * × · • □ ☐ nan na <na> n/a none null nil missing".split()}  # noqa: SIM905
+_BLANKS = {*". .. - -- ~ x xx * × · • □ ☐ nan na <na> n/a none null nil missing".split()}  # noqa: SIM905
 _DRESSED = r"""=?(\*\*|["'`$*])(.*)\1|(-?\d+)L|'(-?[\d/]+)"""
 
 # Not NFKC, which would turn 4² into 42 and 1½ into 11/2.

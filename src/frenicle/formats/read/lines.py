@@ -42,9 +42,9 @@ _NAMING = (
 )
 _LEAD_IN = (
     r"(?i)\s*+(?:[-*•] )?(?=[^\W\d])"
-    r"(?![^\[{]{0,200}(?:transpos|inver[st]|rotat|flip|revers|times|twice|minus"
-    r"|numbers|values|digits))"
-    r"[\w ,.'×#-]{0,200}+(?:(?<= )|: *+)"
+    r"(?![^\[{]{0,200}(?:transpos|inver[st]|rotat|flip|revers|times|twice|minus|=[-\d. ]*+[\[{]))"
+    r"(?![^\[{]{0,200}(?:numbers|values|digits)[^\[{]*+[\[{][^\[{;/]*+$)"
+    r"(?:[\w ,.'×#=-]|\([\w ,.]*+\)){1,200}+(?:(?<= )|: *+)"
     r"(?=[\[{]\s*+(?:[\[{]|(?:[-\d./_?]++[ ,]++){2}))"
 )
 """Words before a matrix, unless they say that it is to be changed, or that it lists the values."""

@@ -3,6 +3,8 @@
 import re
 
 _MARK = r"%[a-zA-Z] A\d{6}|[.*•·:%-]|#+|//"
+_DOTTED = r"(?<=\.)\.*+(?:\d++\.++){2,}+\d++ *+$"
+"""The rest of a row in which dots stand for all the spaces, as in older entries of the OEIS."""
 _ROW = (
     r"(?m)^(?: *+%[a-zA-Z] A\d{6})?+[^\w\n]*+(?:[Rr]ow ?\d++: *+)?\d(?!.{0,200}[^\W\d]{3}).{0,200}"
 )
@@ -32,7 +34,7 @@ def margin_of(text: str) -> str | None:
     """The mark, such as a dot or a bullet, that starts every row of the text."""
     marks, count = set(), 0
     for row in re.finditer(_ROW, text):
-        mark = re.match(rf" *+({_MARK})\s", row[0])
+        mark = re.match(rf" *+({_MARK})(?:\s|{_DOTTED})", row[0])
         marks.add(mark and mark[1])
         count += 1
         if not mark or len(marks) > 1:
@@ -42,6 +44,8 @@ def margin_of(text: str) -> str | None:
 
 def without_margin(text: str, mark: str) -> str:
     """The text without the mark at the start of any line, or the lines that only repeat it."""
+    if mark == ".":
+        text = re.sub(rf"(?m)^ *+\.{_DOTTED}", lambda row: row[0].replace(".", " "), text)
     mark = re.escape(mark)
     text = re.sub(rf"(?m)^ *+{mark}(?=\s|$)", " ", text)
     return re.sub(r"(?m)^ *+\.{4,} *+$", "", text)
