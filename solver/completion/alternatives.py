@@ -12,7 +12,7 @@ from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.solving import solve
-from frenicle.solver.completion.task import SMALL, Options
+from frenicle.solver.completion.task import MAX_SMALL_CELLS, Options
 from frenicle.solver.presolve.deduction import deduce
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.presolve.space import space_of
@@ -21,11 +21,11 @@ from frenicle.solver.runtime.stop import Stop
 
 def is_only(problem: Problem, grid: Array, stop: Stop) -> bool | None:
     """Whether there is no other completion, if a short search can tell."""
-    if problem.cells > 4 * SMALL:
+    if problem.cells > 4 * MAX_SMALL_CELLS:
         return None
     if any((image != grid).any() and solves(problem, image) for image in variants(problem, grid)):
         return False
-    if problem.cells <= SMALL or (~problem.clues.given).sum() <= 4 * max(problem.sides):
+    if problem.cells <= MAX_SMALL_CELLS or (~problem.clues.given).sum() <= 4 * max(problem.sides):
         with suppress(LimitError, InputError):
             other = solve(problem, stop, Options(avoid=Grid.filled(grid), patience=0.05))
             return isinstance(other, Impossible)
@@ -41,7 +41,7 @@ def loosened(problem: Problem, any_values: bool, stop: Stop) -> Problem | None:
         looser.append(replace(problem, repeats=True))
     if problem.values in (Domain.INTEGERS, Domain.POSITIVE, Domain.NONNEGATIVE):
         looser.append(replace(problem, values=Domain.RATIONALS))
-    for other in looser if problem.cells <= SMALL else ():
+    for other in looser if problem.cells <= MAX_SMALL_CELLS else ():
         with suppress(LimitError, InputError):
             if isinstance(solve(other, stop, Options(patience=0.01)), Solved):
                 return other

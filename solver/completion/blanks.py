@@ -121,3 +121,13 @@ def blanks_of(
         scale,
         crossed,
     )
+
+
+def incidence_of(lines: Array, count: int) -> Array:
+    """Make a matrix with a row for each of `count` lines, which has 1 at that line's blanks.
+
+    `lines` holds each blank's lines, padded with -1.
+    """
+    matrix = np.zeros((count + 1, len(lines)), dtype=np.int64)
+    np.add.at(matrix, (lines, np.arange(len(lines))[:, None]), 1)
+    return matrix[:-1]

@@ -15,19 +15,19 @@ from frenicle.models.lowering.patterns import has_rules_of
 from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.solver.completion.methods import (
     algebra,
-    annealing,
     batches,
-    beam,
     cells,
     disguises,
-    exchanges,
     relaxation,
     sat,
     subsets,
     sweeping,
-    tabu,
-    trees,
 )
+from frenicle.solver.completion.methods.annealing import method as annealing
+from frenicle.solver.completion.methods.beam import method as beam
+from frenicle.solver.completion.methods.exchanges import method as exchanges
+from frenicle.solver.completion.methods.tabu import method as tabu
+from frenicle.solver.completion.methods.trees import method as trees
 from frenicle.solver.completion.outcome import Outcome
 from frenicle.solver.completion.task import Task, Turn
 

@@ -21,7 +21,7 @@ from frenicle.solver.runtime.stop import Stop
 
 T = TypeVar("T")
 
-SMALL = 25
+MAX_SMALL_CELLS = 25
 """Grids of up to this many cells are first tried without a kernel, so few wait for a compile."""
 
 
@@ -65,7 +65,7 @@ class Task:
         """Blanks to a line. Completions are plentiful from about 4 on."""
         self.thickness = self.count / max(1, min(blank.any(axis=0).sum(), blank.any(axis=1).sum()))
         """Blanks to a line, among the rows that have any or the columns, whichever is more."""
-        self.small = problem.cells <= SMALL
+        self.small = problem.cells <= MAX_SMALL_CELLS
         self.linear = bool(problem.constraints) and not problem.leftover and not problem.weighted
         self._kept: dict[object, Any] = {}
 

@@ -16,7 +16,7 @@ from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.solving import solve
-from frenicle.solver.completion.task import SMALL, Options
+from frenicle.solver.completion.task import MAX_SMALL_CELLS, Options
 from frenicle.solver.runtime.stop import Stop
 
 TRIES = 8
@@ -82,7 +82,7 @@ def _with_fractions(
 def wider_values(problem: Problem, stop: Stop) -> Pool | None:
     """Find a slightly longer range of values that gives a small, impossible problem a solution."""
     items = problem.values.items if isinstance(problem.values, Pool) else None
-    if not isinstance(items, range) or items.step != 1 or problem.cells > SMALL:
+    if not isinstance(items, range) or items.step != 1 or problem.cells > MAX_SMALL_CELLS:
         return None
     for extra in range(1, MAX_EXTRA_VALUES + 1):
         values = Pool(range(items.start, items.stop + extra))

@@ -103,7 +103,7 @@ def test_a_checkpoint_tells_it_from_the_plain_problem(taught, tmp_path):
 @pytest.mark.parametrize("order", [4, 12])
 def test_only_cpsat_and_checked_constructions_get_a_turn(order):
     task = Task(rising(frenicle.magic(order), 0, 1), {}, Options(patience=10))
-    used = {method.attempt.__module__.rpartition(".")[2] for method, *_ in _attempts(task)}
+    used = {method.attempt.__module__.split(".")[4] for method, *_ in _attempts(task)}
     assert used == {"sat", "disguises"}
 
 

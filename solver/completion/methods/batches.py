@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from frenicle.models.numbers import Array
-from frenicle.solver.completion.blanks import Blanks
+from frenicle.solver.completion.blanks import Blanks, incidence_of
 from frenicle.solver.completion.methods.blank_order import Schedule, schedule
-from frenicle.solver.completion.methods.incidence import incidence_of
 from frenicle.solver.completion.outcome import Outcome, Solved
 from frenicle.solver.completion.task import Task, Turn
 from frenicle.solver.presolve.proofs import Impossible

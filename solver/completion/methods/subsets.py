@@ -9,7 +9,8 @@ import numpy as np
 
 from frenicle.models.numbers import Number
 from frenicle.solver.completion.blanks import Blanks, blanks_of, coded
-from frenicle.solver.completion.methods import beam, exchanges
+from frenicle.solver.completion.methods.beam import method as beam
+from frenicle.solver.completion.methods.exchanges import method as exchanges
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.task import Task, Turn
 

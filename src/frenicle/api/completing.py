@@ -27,7 +27,7 @@ from frenicle.solver.completion.conflicts import Conflict, shrink
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.smallest import smallest
 from frenicle.solver.completion.solving import solve
-from frenicle.solver.completion.task import SMALL, Options
+from frenicle.solver.completion.task import MAX_SMALL_CELLS, Options
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
@@ -193,12 +193,14 @@ def completed(posed: Posed, search: Options, least: bool, steps: bool, stop: Sto
 def _in_other_numbers(problem: Problem, stop: Stop) -> tuple[Problem, Square] | None:
     """A completion in integers or else in fractions, and its problem, if one is quick to find."""
     blanks = (~problem.clues.given).sum()
-    if problem.cells > SMALL and (blanks > MAX_OTHERWISE_BLANKS or problem.leftover):
+    if problem.cells > MAX_SMALL_CELLS and (blanks > MAX_OTHERWISE_BLANKS or problem.leftover):
         return None
     for values in (Domain.INTEGERS, Domain.RATIONALS):
         other = replace(problem, values=values)
         with suppress(LimitError, InputError):
-            found = solve(other, stop, Options(patience=0.01, tidy=problem.cells <= SMALL))
+            found = solve(
+                other, stop, Options(patience=0.01, tidy=problem.cells <= MAX_SMALL_CELLS)
+            )
             if isinstance(found, Solved) and solves(other, found.grid):
                 return other, solution(other, found.grid)
         if problem.leftover:

@@ -7,7 +7,7 @@ from seeds import seeds
 
 import frenicle
 from frenicle.models.checking.arithmetic import solves
-from frenicle.solver.completion.methods import annealing
+from frenicle.solver.completion.methods.annealing import method as annealing
 from frenicle.solver.completion.task import Options, Task, Turn
 from frenicle.solver.runtime.stop import Stop
 

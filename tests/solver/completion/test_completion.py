@@ -14,7 +14,9 @@ from places import DATA
 
 import frenicle
 from frenicle.models.grid import Grid
-from frenicle.solver.completion.methods import batches, beam, disguises, relaxation, sat, trees
+from frenicle.solver.completion.methods import batches, disguises, relaxation, sat
+from frenicle.solver.completion.methods.beam import method as beam
+from frenicle.solver.completion.methods.trees import method as trees
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.task import Options, Task, Turn
 from frenicle.solver.presolve.deduction import deduce

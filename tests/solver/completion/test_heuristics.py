@@ -6,9 +6,12 @@ from completion_grids import PANDIAGONAL, planted, planted_pandiagonal, scattere
 from test_completion import assert_magic, task_of
 
 import frenicle
-from frenicle.solver.completion.methods import beam, line_order, pairings, tabu
+from frenicle.solver.completion.blanks import incidence_of
+from frenicle.solver.completion.methods.beam import line_order
+from frenicle.solver.completion.methods.beam import method as beam
 from frenicle.solver.completion.methods.blank_order import following
-from frenicle.solver.completion.methods.incidence import incidence_of
+from frenicle.solver.completion.methods.tabu import method as tabu
+from frenicle.solver.completion.methods.tabu import pairings
 from frenicle.solver.completion.task import Turn
 from frenicle.solver.runtime.stop import Stop
 

@@ -1,4 +1,4 @@
-"""A task's rules as demands on linear forms, for `annealing_kernel.py`, which explains them."""
+"""A task's rules as demands on linear forms, for `kernel.py`, which explains them."""
 
 from collections import Counter
 from collections.abc import Mapping

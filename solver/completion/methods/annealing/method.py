@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frenicle.models.numbers import Array
-from frenicle.solver.completion.methods.demands import Demands, UnfitError
+from frenicle.solver.completion.methods.annealing.demands import Demands, UnfitError
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.task import Task, Turn
 
@@ -31,7 +31,7 @@ class Tables(NamedTuple):
 def attempt(task: Task, turn: Turn) -> Solved | None:
     if not (tables := task.kept(_tables)):
         return None
-    from frenicle.solver.completion.methods.annealing_kernel import settle
+    from frenicle.solver.completion.methods.annealing.kernel import settle
 
     cells, _, _, terms, uses, layers = tables
     blanks, values, rng = len(cells), layers[0], turn.rng
@@ -86,7 +86,7 @@ def _packed(lists: Iterable[dict[int, int]]) -> tuple[Array, Array]:
 
 def _start(tables: Tables, dealt: Array) -> tuple[Array, Array, Array]:
     """The forms, sitters and places, with each free integer where its forms want it on average."""
-    from frenicle.solver.completion.methods.annealing_kernel import (
+    from frenicle.solver.completion.methods.annealing.kernel import (
         FIRST_SEAT,
         HIGH,
         LAYER,

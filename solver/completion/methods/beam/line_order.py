@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from frenicle.models.numbers import Array
-from frenicle.solver.completion.blanks import Blanks
-from frenicle.solver.completion.methods.incidence import incidence_of
+from frenicle.solver.completion.blanks import Blanks, incidence_of
 from frenicle.solver.completion.task import Turn
 
 HEAT = 0.18
@@ -37,7 +36,7 @@ class Costs(NamedTuple):
 
 def ranks_of(blanks: Blanks, turn: Turn) -> Array:
     """For each line its rank. The highest is to be finished first."""
-    from frenicle.solver.completion.methods.line_order_kernel import anneal
+    from frenicle.solver.completion.methods.beam.line_order_kernel import anneal
 
     _, effort, rng, stop = turn
     count = len(blanks.need)

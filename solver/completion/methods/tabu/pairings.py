@@ -7,8 +7,7 @@ import numpy as np
 
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
-from frenicle.solver.completion.blanks import Blanks, blanks_of
-from frenicle.solver.completion.methods.incidence import incidence_of
+from frenicle.solver.completion.blanks import Blanks, blanks_of, incidence_of
 from frenicle.solver.completion.task import Task
 from frenicle.solver.presolve.deduction import unused
 

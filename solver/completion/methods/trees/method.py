@@ -53,7 +53,7 @@ def takes(blanks: Blanks) -> bool:
 
 
 def exhaust(task: Task, turn: Turn) -> Outcome | None:
-    from frenicle.solver.completion.methods import trees_kernel
+    from frenicle.solver.completion.methods.trees import kernel
 
     blanks, (_, effort, rng, stop) = task.blanks, turn
     tries = min(1 + int(effort * 10**4 / len(blanks)) // 2, 60)
@@ -61,10 +61,10 @@ def exhaust(task: Task, turn: Turn) -> Outcome | None:
         return None
     order, supply = _arguments(blanks, plan, task.options.avoid)
     nodes = int(effort * 4e8 / (len(blanks.need) + len(supply.values)))
-    status = trees_kernel.exhaust((*order,), (*supply,), nodes, stop.flag)
-    if status == trees_kernel.NONE:
+    status = kernel.exhaust((*order,), (*supply,), nodes, stop.flag)
+    if status == kernel.NONE:
         return Impossible()
-    if status == trees_kernel.GAVE_UP:
+    if status == kernel.GAVE_UP:
         return None
     return Solved(blanks.filled(supply.values[supply.found][plan.order.argsort()]))
 

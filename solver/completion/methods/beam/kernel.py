@@ -1,6 +1,6 @@
 """A beam search that keeps the partial grids with the most completions to expect.
 
-The blanks are filled in levels, as in `trees_kernel.py`: the first cell of a level takes a value x,
+The blanks are filled in levels, as in `trees/kernel.py`: the first cell of a level takes a value x,
 and each of the others is forced to base + slope × x. A grid is kept only if those values are in
 stock and every need is still within reach, which for a full line means 0. So whatever passes the
 last level is a completion. The scores only choose what to keep, and a failure proves nothing.
@@ -258,7 +258,7 @@ def search(
 ) -> bool:
     """Whether a completion was put in `found`, keeping widths[d] grids after level d.
 
-    `beam.py` describes the `Order` and the `Outlook`. `noise`, of length NOISE + len(values), is
+    `method.py` describes the `Order` and the `Outlook`. `noise`, of length NOISE + len(values), is
     added to the scores. A completion that has all the values in `avoid`, where -1 stands for none,
     is passed over.
     """

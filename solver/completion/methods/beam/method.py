@@ -11,9 +11,9 @@ import numpy as np
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks
-from frenicle.solver.completion.methods import trees
+from frenicle.solver.completion.methods.beam.line_order import ranks_of
 from frenicle.solver.completion.methods.blank_order import Schedule, following
-from frenicle.solver.completion.methods.line_order import ranks_of
+from frenicle.solver.completion.methods.trees import method as trees
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.task import Task, Turn
 from frenicle.solver.runtime.stop import Stop
@@ -48,7 +48,7 @@ class Order(NamedTuple):
 
 
 class Outlook(NamedTuple):
-    """The model that partial grids are scored by. `beam_kernel.py` explains it."""
+    """The model that partial grids are scored by. `kernel.py` explains it."""
 
     centre: float
     strain: float
@@ -88,7 +88,7 @@ def arrange(blanks: Blanks, avoid: Grid | None, turn: Turn) -> Solved | None:
 
 
 def _run(blanks: Blanks, avoid: Grid | None, turn: Turn) -> Solved | None:
-    from frenicle.solver.completion.methods.beam_kernel import NOISE, search
+    from frenicle.solver.completion.methods.beam.kernel import NOISE, search
 
     _, effort, rng, stop = turn
     ranks = ranks_of(blanks, turn._replace(effort=ORDERING * effort))
@@ -116,7 +116,7 @@ def _order(blanks: Blanks, plan: Schedule) -> Order:
 
 
 def _outlook(order: Order, stop: Stop) -> Outlook:
-    from frenicle.solver.completion.methods.beam_kernel import forecast
+    from frenicle.solver.completion.methods.beam.kernel import forecast
 
     cells, count, ends = len(order.lines), len(order.need), order.levels[1:]
     left = cells - np.arange(cells)

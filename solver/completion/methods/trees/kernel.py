@@ -7,7 +7,7 @@ is base + slope × x, where the slopes depend on the level alone. That a line's 
 the totals of the least and of the greatest values left bounds x, and settles a line that is full.
 
 `exhaust` tries every x, depth first, so it proves that there is no completion. It takes the
-arrays of an `Order` and a `Supply`, which `trees.py` describes.
+arrays of an `Order` and a `Supply`, which `method.py` describes.
 """
 
 import numpy as np

@@ -19,7 +19,7 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks
-from frenicle.solver.completion.methods.last_errors import Router, merge_errors
+from frenicle.solver.completion.methods.exchanges.last_errors import Router, merge_errors
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.task import Task, Turn
 from frenicle.solver.runtime.stop import Stop
@@ -46,7 +46,7 @@ class Settler:
         finish: Callable[[], bool] = lambda: False,
     ) -> bool:
         """Anneal, each time for longer, and `finish` after each. No `pools` means one pool."""
-        from frenicle.solver.completion.methods.exchanges_kernel import settle
+        from frenicle.solver.completion.methods.exchanges.kernel import settle
 
         if pools is None:
             pools = np.zeros(len(values), dtype=np.int32)

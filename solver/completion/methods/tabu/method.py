@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from frenicle.models.numbers import Array
-from frenicle.solver.completion.blanks import Blanks
-from frenicle.solver.completion.methods.incidence import incidence_of
-from frenicle.solver.completion.methods.pairings import Pairing, assumed, required
+from frenicle.solver.completion.blanks import Blanks, incidence_of
+from frenicle.solver.completion.methods.tabu.pairings import Pairing, assumed, required
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.task import Task, Turn
 
@@ -53,7 +52,7 @@ def attempt(task: Task, turn: Turn) -> Solved | None:
 
 
 def _arrange(blanks: Blanks, mates: Array, turn: Turn) -> Solved | None:
-    from frenicle.solver.completion.methods.tabu_kernel import NOISE, UNIT, search
+    from frenicle.solver.completion.methods.tabu.kernel import NOISE, UNIT, search
 
     _, effort, rng, stop = turn
     values, paired = blanks.values, len(mates) > 0

@@ -1,0 +1,1 @@
+"""Completion by annealing, for any figure with linear rules."""

@@ -1,0 +1,1 @@
+"""Completion by a beam search, for grids with a few blanks to a line."""

@@ -1,0 +1,1 @@
+"""Completion by a tabu search, for grids whose cells lie on many lines."""
