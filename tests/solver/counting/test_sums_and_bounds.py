@@ -134,7 +134,7 @@ def test_with_repeats_a_search_looks_at_no_square(monkeypatch):
     problem = frenicle.magic(4, values="0..3", repeats=True)
     looked_at = frenicle.count(problem, by_cell=(1, 1), up_to="all")
     monkeypatch.delattr("frenicle.symmetry.classes.Classes.first")
-    assert Burnside.suits(Request(problem))
+    assert Burnside.is_worthwhile(Request(problem))
     found = frenicle.count(problem, up_to="all")
     assert rows(found.by_sum) == rows(looked_at.by_sum)
     assert (found.distinct, found.classes) == (looked_at.distinct, looked_at.classes)
