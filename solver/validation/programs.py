@@ -6,6 +6,7 @@ import signal
 import subprocess
 import threading
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import IO
 
 import psutil
@@ -18,8 +19,20 @@ MARK = "FRENICLE_RUN"
 """A variable that the program's children inherit, by which they are found wherever they go."""
 
 
+@dataclass(frozen=True)
+class Run:
+    """What a program wrote to its two streams, and how it ended."""
+
+    output: bytes
+    errors: bytes
+    fault: str | None
+    """None if it exited with status 0. Otherwise what it did, as in "it exited with status 1"."""
+    flooded: bool
+    """Whether it was ended for writing too much."""
+
+
 class _Reader(threading.Thread):
-    """Holds no more than a little past `most` bytes."""
+    """Collects a stream's bytes, and gives up a little past `most` of them."""
 
     def __init__(self, stream: IO[bytes] | None, most: int) -> None:
         super().__init__(daemon=True)
@@ -37,8 +50,11 @@ class _Reader(threading.Thread):
                 self.data += chunk
 
 
-def output_of(arguments: list[str], typed: str, most: int, stop: Stop) -> bytes:
-    """What it prints. Raises Failure, or LimitError if it is stopped."""
+def run(arguments: list[str], typed: str, most: int, stop: Stop) -> Run:
+    """Run a program with `typed` as its input, and let it write `most` bytes to each stream.
+
+    Raises Failure if it cannot start, or LimitError if it is stopped.
+    """
     mark, pipe = secrets.token_hex(16), subprocess.PIPE
     try:
         process = subprocess.Popen(
@@ -65,14 +81,11 @@ def output_of(arguments: list[str], typed: str, most: int, stop: Stop) -> bytes:
         _end_all(process, mark)
     for reader in readers:
         reader.join(1)
-    if output.flooded or errors.flooded:
-        where = " to standard error" * errors.flooded
-        raise Failure(f"it printed more than the limit of {most:,} bytes{where}")
-    if process.returncode:
-        last = errors.data.decode(errors="replace").strip().rpartition("\n")[2][:200]
-        last = "".join(c if c.isprintable() else " " for c in last).strip()
-        raise Failure(_ending(process.returncode) + f": {last}" * bool(last))
-    return bytes(output.data)
+    fault = _ending(process.returncode) if process.returncode else None
+    if flooded := output.flooded or errors.flooded:
+        where = " to standard error" if errors.flooded else ""
+        fault = f"it printed more than the limit of {most:,} bytes{where}"
+    return Run(bytes(output.data), bytes(errors.data), fault, flooded)
 
 
 def _ending(code: int) -> str:
@@ -82,7 +95,7 @@ def _ending(code: int) -> str:
 
 
 def _end_all(process: "subprocess.Popen[bytes]", mark: str) -> None:
-    """Its descendants, its process group, and whatever else bears its mark."""
+    """Kill the program, its descendants, its process group, and whatever bears its mark."""
     found: list[psutil.Process] = []
     with suppress(psutil.Error):
         found = psutil.Process(process.pid).children(True) if process.returncode is None else []
@@ -99,6 +112,6 @@ def _end_all(process: "subprocess.Popen[bytes]", mark: str) -> None:
 
 
 def _bears(process: psutil.Process, mark: str) -> bool:
-    with suppress(psutil.Error, OSError):
+    with suppress(Exception):  # on macOS psutil can raise even SystemError
         return bool(process.environ().get(MARK) == mark)
     return False

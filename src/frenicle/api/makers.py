@@ -1,21 +1,28 @@
 """What makes a square for each order: a user's function, or a program in any language."""
 
 import os
-import re
 import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from frenicle.api.grids import as_grid, filled
-from frenicle.formats.read import Expected, parse_grid, sources
-from frenicle.models.errors import InputError, quoted
-from frenicle.models.grid import Grid
+from frenicle.formats.read import Expected, parse_grid, sources, transcripts
+from frenicle.formats.write.controls import printable
+from frenicle.models.errors import InputError, LimitError, quoted
+from frenicle.models.grid import Grid, Shape
 from frenicle.solver.runtime.stop import Stop
 from frenicle.solver.validation.foreign import Failure, attempt
 
+if TYPE_CHECKING:
+    from frenicle.solver.validation.programs import Run
+
+PROMPT_LIMIT = 3.0
+"""Seconds for the run with no input, in which a program may well wait for ever."""
+MAX_REASON = 300
+"""Characters that are shown of the reason that a failing program printed."""
 MAX_OUTPUT = 1 << 20
 """Bytes that a program may print for one order, and 32 more for each cell."""
 
@@ -24,12 +31,12 @@ MAX_OUTPUT = 1 << 20
 class Maker:
     name: str
     verb: str
-    make: Callable[[int, Expected, Stop], Grid]
-    """Raises Failure, or LimitError if it is stopped."""
+    make: Callable[[int, Shape, Expected, Stop], Grid]
+    """Takes the order, the shape, and the figure if it is no grid. May raise Failure."""
 
 
 def function_maker(function: Callable[[int], Any]) -> Maker:
-    def make(order: int, expected: Expected, stop: Stop) -> Grid:
+    def make(order: int, shape: Shape, expected: Expected, stop: Stop) -> Grid:
         returned = attempt(function, order, stop)
         try:
             return filled(as_grid(returned, expected))
@@ -41,28 +48,69 @@ def function_maker(function: Callable[[int], Any]) -> Maker:
 
 def program_maker(command: str | Sequence[str]) -> Maker:
     """The order takes the place of {n}, and is also the program's one line of input."""
-    from frenicle.solver.validation.programs import output_of
+    from frenicle.solver.validation.programs import run
 
     words = _words(command)
 
-    def make(order: int, expected: Expected, stop: Stop) -> Grid:
+    def make(order: int, shape: Shape, expected: Expected, stop: Stop) -> Grid:
         arguments = [word.replace("{n}", str(order)) for word in words]
-        printed = output_of(arguments, f"{order}\n", MAX_OUTPUT + 32 * order**2, stop)
-        if not printed.strip():
-            raise Failure("it printed nothing")
-        try:
-            return filled(_square_in(sources.decoded(printed), order, expected))
-        except InputError as refusal:
-            raise Failure(f"what it printed is no square: {refusal}") from None
+
+        def run_on(typed: str, seconds: float | None = None) -> "Run":
+            return run(arguments, typed, MAX_OUTPUT + 32 * order**2, Stop(seconds, stop))
+
+        return _printed_square(run_on, order, shape, expected)
 
     return Maker(command if isinstance(command, str) else shlex.join(words), "printed", make)
 
 
-def _square_in(text: str, order: int, expected: Expected) -> Grid:
-    """A program that asks for the order leaves its question at the start of the first row."""
-    with suppress(InputError):
-        return parse_grid(re.sub(r"\A[^\n]*[^\W\d][^\n:?>=]*[:?>=]", "", text), expected or order)
-    return parse_grid(text, expected)
+def _printed_square(
+    run_on: Callable[..., "Run"], order: int, shape: Shape, expected: Expected
+) -> Grid:
+    """Run a program on the order, and again on other input if only that can settle a doubt."""
+    ran = run_on(f"{order}\n")
+    if ran.flooded:
+        raise Failure(ran.fault)
+    text = _shown(ran.output)
+    grid = transcripts.square_in(text, expected or shape)
+    if grid is None and transcripts.has_rows(text):
+        # A prompt that ends in a number passes for a cell. But it is printed with no input, too.
+        with suppress(LimitError):
+            unanswered = _shown(run_on("", PROMPT_LIMIT).output)
+            prompt = os.path.commonprefix([text, unanswered])  # noqa: RUF071
+            if any(map(str.isalpha, prompt)):
+                grid = transcripts.square_in(text.removeprefix(prompt), expected or shape)
+    if ran.fault and grid is not None:
+        # It may have asked for Enter at the end. Blank lines would upset others, so they come late.
+        with suppress(LimitError):
+            if not run_on(f"{order}\n\n\n\n").fault:
+                return grid
+        raise Failure(_with_reason(f"after its square, {ran.fault}", _shown(ran.errors)))
+    if ran.fault:
+        raise Failure(_with_reason(ran.fault, _shown(ran.errors).strip() or text))
+    if grid is not None:
+        return grid
+    if (grid := transcripts.too_tall(text, expected or shape)) is not None:
+        return grid
+    if not text.strip():
+        raise Failure(_with_reason("it printed nothing", _shown(ran.errors)))
+    try:
+        return filled(parse_grid(text, expected))
+    except InputError as refusal:
+        reason = str(refusal) if transcripts.has_rows(text) else text
+        raise Failure(_with_reason("what it printed is no square", reason)) from None
+
+
+def _shown(printed: bytes) -> str:
+    try:
+        return transcripts.as_shown(sources.decoded(printed))
+    except InputError:
+        return printed.decode(errors="replace")
+
+
+def _with_reason(fault: str, text: str) -> str:
+    """Add the last line of the text, passing over the indented ones of a stack trace."""
+    lines = [line for line in text.strip().splitlines() if line[:1].strip()]
+    return f"{fault}: {printable(lines[-1].strip()[:MAX_REASON])}" if lines else fault
 
 
 def _words(command: str | Sequence[str]) -> list[str]:

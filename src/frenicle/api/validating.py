@@ -35,7 +35,7 @@ ORDER_LIMIT = 10.0
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    """On one square. `subject` is a method's name, a function's, or "square 1" and so on."""
+    """The verdict on one square. `subject` names its method or function, or is like "square 1"."""
 
     subject: str
     shape: tuple[int, int]
@@ -232,7 +232,7 @@ def _made(maker: Maker, problem: Problem, seconds: float | None, stop: Stop) -> 
     order, drawing = _order(problem), problem.look.drawing
     any_size = AnySize(drawing.family, drawing.step) if drawing and drawing.family else drawing
     try:
-        grid = maker.make(order or problem.shape[0], any_size, Stop(seconds, stop))
+        grid = maker.make(order or problem.shape[0], problem.shape, any_size, Stop(seconds, stop))
     except LimitError:
         stop.check()
         error = f"it took longer than the limit of {seconds:g} s"

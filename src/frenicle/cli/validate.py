@@ -26,11 +26,29 @@ SHOWN = 50
 """The most failures in the text. JSON has them all."""
 
 
+def _only_one(context: click.Context, option: click.Parameter, given: list[str]) -> str | None:
+    """Refuse a repeated option, of which click would keep the last in silence."""
+    if len(given) > 1:
+        raise InputError(f"{option.opts[0]} is given {len(given)} times: validate one at a time")
+    return given[0] if given else None
+
+
 @click.command()
 @click.argument("file", required=False)
-@click.option("--function", metavar="MODULE:NAME", help="Your function from an order to a square.")
 @click.option(
-    "--command", "program", metavar="TEXT", help="Your program, which prints one of order {n}."
+    "--function",
+    metavar="MODULE:NAME",
+    multiple=True,
+    callback=_only_one,
+    help="Your function from an order to a square.",
+)
+@click.option(
+    "--command",
+    "program",
+    metavar="TEXT",
+    multiple=True,
+    callback=_only_one,
+    help="Your program, which prints one of order {n}.",
 )
 @click.option("--orders", metavar="A..B", help="For those, or for the constructions [3..30].")
 @click.option("--order-limit", type=float, metavar="SECONDS", help="For each order of those [10].")
@@ -77,7 +95,7 @@ def command(file: str | None, function: str | None, out: output.Output, **rest: 
 
 @contextmanager
 def _loaded(name: str, stop: Stop) -> Iterator[Callable[[int], Any]]:
-    """The user's function. While it is in use, what it prints goes to standard error."""
+    """Load the user's function. While it is in use, what it prints goes to standard error."""
     source, _, path = name.rpartition(":")
     if not source or not path:
         raise InputError(f"the function {quoted(name)} is not of the form module:name or x.py:name")
@@ -116,13 +134,14 @@ def _data(result: Verdict) -> dict[str, object]:
 
 
 def _lines(found: Validation, by_order: bool, claim: str | None) -> Iterator[str]:
-    """`claim` is what a valid square is, if not simply of its family."""
+    """Yield the report's lines. `claim` is what a valid square is called, if not by its family."""
     if by_order:
         for subject, results in groupby(found.results, lambda result: result.subject):
             if passed := [result for result in results if result.valid]:
                 orders = _runs([result.order or result.shape[0] for result in passed])
                 kind = claim or passed[0].family
-                yield f"{subject}: {kind} at order{'s' * (len(passed) > 1)} {orders}"
+                noun = "orders" if len(passed) > 1 else "order"
+                yield f"{subject}: {kind} at {noun} {orders}"
     failures, count = found.failures, len(found.results)
     for result in failures[:SHOWN]:
         name = (
@@ -147,7 +166,7 @@ def _lines(found: Validation, by_order: bool, claim: str | None) -> Iterator[str
 
 
 def _runs(orders: list[int]) -> str:
-    """Orders as --orders takes them."""
+    """Write orders in the short form that --orders takes, such as 3..9:2."""
     steps = {b - a for a, b in pairwise(orders)}
     if len(orders) > 3 and len(steps) == 1:
         return f"{orders[0]}..{orders[-1]}" + (f":{steps.pop()}" if steps != {1} else "")

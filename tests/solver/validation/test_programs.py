@@ -140,3 +140,73 @@ def test_a_module_that_never_loads(cli, tmp_path):
     (tmp_path / "top.py").write_text("while True: pass")
     ran = cli(f"validate --function {tmp_path}/top.py:f --order-limit 0.3")
     assert ran.code == 3 and "was loading" in ran.err
+
+
+ASK = "input({!r})".format
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ASK("Enter size "),
+        ASK("Enter size"),
+        ASK("Size of square (e.g. 3, 5, 7) "),
+        ASK("Magic squares, version 2\n\nOrder [3-15] - "),
+        ASK("An odd number from 3 to 15 "),
+        ASK("Choose from\n3 5 7\n"),
+        ASK(">>> "),
+        "input(); print(squares[n]); input('Press Enter to exit'); sys.exit()",
+        "input('n? '); print(squares[n], end=' '); input('Press Enter'); sys.exit()",
+        "squares[n] += '\\nNone'",
+        "squares[n] = squares[n].replace('\\n', '\\nNone\\n')",
+        "squares[n] = '\\x1b[2J\\x1b[H\\x1b[1;32m' + squares[n].replace(' ', '\\x1b[0m ')",
+        "assert [int(line) for line in sys.stdin] == [n]",
+    ],
+)
+def test_talk_neither_fails_a_right_program_nor_saves_a_wrong_one(program, body):
+    wrong = (
+        "squares[4] = squares[4].replace('16', '61')\n"
+        "squares[6] += '\\n1 2 3 4 5 6'\n"
+        "squares[7] = '0 ' + squares[7]\n"
+        "squares[8] += '\\nAnd again\\n' + squares[8]\n"
+        "squares[9] = squares[9].replace('81', 'None')\n"
+    )
+    found = frenicle.validate(command=program(wrong + body), orders="3..9")
+    assert [result.order for result in found.results if result.valid] == [3, 5]
+
+
+@pytest.mark.parametrize(
+    ("body", "error"),
+    [
+        ("print('Odd orders only'); sys.exit(1)", "it exited with status 1: Odd orders only"),
+        ("sys.exit('No\\a 3\\n\\tat Main.main')", "it exited with status 1: No\\x07 3"),
+        ("print('Odd orders only'); sys.exit()", "what it printed is no square: Odd orders only"),
+        ("print(squares[n]); sys.exit('oh')", "after its square, it exited with status 1: oh"),
+    ],
+)
+def test_a_failure_shows_the_reason_that_was_printed(program, body, error):
+    assert frenicle.validate(command=program(body), orders=4).results[0].error == error
+
+
+def test_a_row_too_many_does_not_pass_for_part_of_a_prompt(program):
+    found = frenicle.validate(command=program("input('Size '); print('1 1 1')"), orders=3)
+    assert found.results[0].error == "it printed a 4×3 grid"
+
+
+def test_a_prompt_before_a_rectangle(program):
+    command = program("input('Rows '); squares[2] = '1 7 6 4\\n8 2 3 5'")
+    assert frenicle.validate(command=command, problem=frenicle.problem("semimagic", "2x4"))
+
+
+@pytest.mark.parametrize("option", ["--command", "--function"])
+def test_a_second_program_is_refused(cli, option):
+    ran = cli(f"validate {option} a:b {option} c:d")
+    assert ran.code == 2 and f"{option} is given 2 times" in ran.err
+
+
+def test_a_process_that_cannot_be_looked_into_does_no_harm(program, monkeypatch):
+    def refuse(process):
+        raise SystemError
+
+    monkeypatch.setattr(psutil.Process, "environ", refuse)
+    assert frenicle.validate(command=program(""), orders=3)
