@@ -43,11 +43,12 @@ def main() -> None:
         signals.ignore()
     except BaseException as error:
         # A library that is interrupted as it loads may raise any error of its own.
-        if not signals.seen and not isinstance(error, KeyboardInterrupt):
-            raise
         signals.ignore()
-        print("frenicle: interrupted", file=sys.stderr)
-        code = exits.INTERRUPTED
+        if signals.seen or isinstance(error, KeyboardInterrupt):
+            print("frenicle: interrupted", file=sys.stderr)
+            code = exits.INTERRUPTED
+        else:
+            code = exits.report_fault(error)
     import threading
 
     if any(thread.name == "frenicle" for thread in threading.enumerate()):

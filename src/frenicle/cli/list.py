@@ -1,5 +1,6 @@
 """`frenicle list`."""
 
+import logging
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,8 @@ import click
 from frenicle.api.listing import stacks
 from frenicle.cli import exits, options, output, problems
 from frenicle.models.problem import Problem
+
+log = logging.getLogger("frenicle")
 
 
 @click.command("list")
@@ -33,7 +36,7 @@ def command(out: output.Output, **given: Any) -> int:
         problem = problems.described(**given)
     listed = write_squares(out, problem, **how)
     if not listed and how["limit"] != 0:
-        click.echo(f"There are no squares: {problem}.", err=True)
+        log.info("There are no squares: %s.", problem)
     return exits.ANSWERED
 
 

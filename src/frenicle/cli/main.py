@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import click
 
-from frenicle.cli import exits
+from frenicle.cli import exits, signals
+from frenicle.formats.write.controls import printable
 from frenicle.models.errors import FrenicleError, ImpossibleError, LimitError, unknown
 
 COMMANDS = [
@@ -61,11 +62,11 @@ def cli() -> None:
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        print(prefix + printable(record.getMessage()), file=sys.stderr, flush=True)
 
 
 def _fail(message: str, code: int) -> int:
-    print(f"frenicle: {message}", file=sys.stderr)
+    print(f"frenicle: {printable(message)}", file=sys.stderr)
     return code
 
 
@@ -97,10 +98,18 @@ def run(arguments: Sequence[str]) -> int:
         exits.drop_standard_output()
         return exits.ANSWERED
     except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            exits.drop_standard_output()
         where = f"{error.filename}: " if error.filename else ""
         return _fail(f"{where}{error.strerror or error}", exits.BAD_INPUT)
     except MemoryError:
         return _fail("ran out of memory", exits.STOPPED)
+    except Exception as error:
+        if signals.seen:  # a library that is interrupted as it loads may raise any error
+            raise
+        return exits.report_fault(error)
     finally:
         log.removeHandler(messages)
         log.setLevel(level)

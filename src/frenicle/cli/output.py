@@ -85,12 +85,15 @@ class Output(showing.Output):
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
-        """A reader that goes away ends the writing, but not the command: its verdict stands."""
+        """Open the output. If its reader goes away the writing ends, but the verdict stands."""
         try:
             with super().opened() as file:
                 yield file
         except BrokenPipeError:
             exits.drop_standard_output()
+        except OSError as error:
+            error.filename = error.filename or self.path or "standard output"
+            raise
 
     def until_stopped(self, found: Iterable[T], write: Callable[[Iterable[T]], object]) -> int:
         """Have `write` take things as they are found, and return how many it took.
@@ -126,7 +129,7 @@ class Output(showing.Output):
         return taken
 
     def unfinished(self, *, text: str, data: object) -> None:
-        """A result that is not final. It never takes the place of a file that exists."""
+        """Write a result that is not final. It never takes the place of a file that exists."""
         if self.path and os.path.isfile(self.path):
             log.info("%s was left as it is.", self.path)
             Output(self.format, None)._remark(text, data)
@@ -134,7 +137,7 @@ class Output(showing.Output):
             self._remark(text, data)
 
     def _remark(self, text: str, data: object) -> None:
-        """A result with no grid or table to show. Only text and JSON can hold it."""
+        """Write a result with no grid or table, or log it if the format is not text or JSON."""
         if self.format in REPORTS:
             self.report(text=text, data=data)
         else:

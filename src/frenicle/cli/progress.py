@@ -5,6 +5,8 @@ import time
 from types import TracebackType
 from typing import TYPE_CHECKING
 
+from frenicle.formats.write.controls import printable
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -54,6 +56,6 @@ class Bar:
             redirect_stdout=False,
             speed_estimate_period=3600,
         )
-        shown.add_task(self._title, total=self.total, completed=int(self.done))
+        shown.add_task(printable(self._title), total=self.total, completed=int(self.done))
         shown.start()
         return shown

@@ -58,7 +58,7 @@ def _beside(target: Path) -> Path:
 
 @contextmanager
 def whole_file(path: str, renamed: Callable[[], str | None] = lambda: None) -> Iterator[BinaryIO]:
-    """A file that takes its name only if the block ends without an error.
+    """Open a file that takes its name only if the block ends without an error.
 
     That is `path`, unless `renamed` then gives another in the same folder.
     """
@@ -78,5 +78,9 @@ def whole_file(path: str, renamed: Callable[[], str | None] = lambda: None) -> I
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        if error.filename and Path(error.filename) == draft:
+            error.filename, error.filename2 = path, None
+        raise
     finally:
         draft.unlink(missing_ok=True)

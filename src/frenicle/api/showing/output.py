@@ -14,6 +14,7 @@ from frenicle.formats import destination
 from frenicle.formats.kinds import PICTURES, REPORTS
 from frenicle.formats.write import documents
 from frenicle.formats.write import grids as writing
+from frenicle.formats.write.controls import printable
 from frenicle.formats.write.grids import Batch
 from frenicle.formats.write.sections import Item, Section
 from frenicle.formats.write.tables import BFile, Table, bfile_text, table_text
@@ -162,4 +163,4 @@ class Output:
 
     def _put(self, text: str) -> None:
         with self.opened() as file:
-            file.write(text.encode(errors="replace"))
+            file.write(printable(text).encode())

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from frenicle.formats.write import styles
+from frenicle.formats.write.controls import printable
 from frenicle.formats.write.sections import Item, Section
 from frenicle.formats.write.tables import escaped
 
@@ -18,7 +19,7 @@ def write(file: BinaryIO, sections: Sequence[Section], format: str) -> None:
         workbook.write_sections(file, sections)
     else:
         parts = {"markdown": _markdown, "latex": _latex}.get(format, _commented)(sections, format)
-        file.write("\n".join(filter(None, parts)).encode(errors="replace"))
+        file.write(printable("\n".join(filter(None, parts))).encode())
 
 
 def _grid(item: Item, format: str) -> str:
@@ -46,22 +47,26 @@ def _markdown(sections: Sequence[Section], format: str) -> Iterator[str]:
         return (escaped(line, format) + "\n" for line in lines)
 
     for section in sections:
-        yield f"## {section.title}\n" * (len(sections) > 1)
+        if len(sections) > 1:
+            yield f"## {section.title}\n"
         yield from paragraphs(section.opening)
         for item in section.items:
-            yield f"### {escaped(item.title, format)}\n" * bool(item.title)
+            if item.title:
+                yield f"### {escaped(item.title, format)}\n"
             yield _grid(item, format)
             yield from paragraphs(item.notes)
 
 
 def _latex(sections: Sequence[Section], format: str) -> Iterator[str]:
-    """A part of a document, which needs no package."""
+    """Yield the parts of a document's body, which needs no package."""
 
     def paragraphs(lines: Sequence[str]) -> Iterator[str]:
         return (f"\\noindent {escaped(line, format)}\n" for line in lines)
 
     for index, section in enumerate(sections):
-        yield "\\newpage\n" * bool(index) + f"\\section*{{{section.title}}}\n" * (len(sections) > 1)
+        if len(sections) > 1:
+            new_page = "\\newpage\n" if index else ""
+            yield f"{new_page}\\section*{{{section.title}}}\n"
         yield from paragraphs(section.opening)
         for item in section.items:
             title = (
@@ -70,5 +75,5 @@ def _latex(sections: Sequence[Section], format: str) -> Iterator[str]:
             roomy = "\\renewcommand{\\arraystretch}{1.8}%\n"
             rows = re.sub(r"(?m)(?:^|(?<=&)) +(?=&|\\\\)", r" \\phantom{00} ", _grid(item, format))
             table = f"{{{roomy}{_grid(item, format) if item.grid.look.drawing else rows}}}"
-            yield f"\\bigskip\\noindent{title * bool(item.title)}{table}\\medskip\n"
+            yield f"\\bigskip\\noindent{title if item.title else ''}{table}\\medskip\n"
             yield from paragraphs(item.notes)

@@ -12,7 +12,7 @@ from frenicle.models.polynomials import Polynomial
 
 
 def model_text(system: System) -> str:
-    """The system must be plain, so that codes are values."""
+    """Write the model. The system must be plain: its codes must be the values themselves."""
     return "\n".join(_lines(system)) + "\n"
 
 

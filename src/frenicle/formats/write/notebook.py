@@ -17,7 +17,7 @@ Marks = dict[tuple[int, int], str]
 
 
 def figure(grid: Grid, caption: str = "", marks: Marks | None = None) -> str:
-    """A table, which for a large grid is its top left corner."""
+    """Draw a grid or figure as an HTML table. Of a large grid, only the top left is drawn."""
     drawing, spelt, notes = grid.look.drawing, grid.look.notation.spelt, [caption]
     box = f"{_BOX};border-radius:50%" if drawing else _BOX
     if not drawing and max(grid.shape) > MAX_DRAWN:

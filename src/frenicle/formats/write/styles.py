@@ -45,7 +45,7 @@ class Style:
 def spell(
     value: Number | None, format: str, blank: str = ".", notation: Notation = Notation.FRACTIONS
 ) -> str:
-    """One cell."""
+    """Write one cell's value as the format needs it."""
     if value is None:
         return "null" if format == "json" else blank
     if isinstance(value, Fraction) and value.denominator > 1:
@@ -53,9 +53,9 @@ def spell(
         if format == "latex":
             return "$" + re.sub(r" ?(\d+)/(\d+)", r"\\frac{\1}{\2}", text) + "$"
         if format == "csv" and "/" in text:
-            # A spreadsheet opens 1/2 as a date, but 0 1/2 as a number.
+            # A spreadsheet opens 1/2 as a date, but 0 1/2 as a number, or at worst as text.
             units, top = divmod(abs(value.numerator), value.denominator)
-            return f"{'-' * (value < 0)}{units} {top}/{value.denominator}"
+            return f"{'-' if value < 0 else ''}{units} {top}/{value.denominator}"
         return f'"{value}"' if format == "json" else text
     return f"${value}$" if format == "latex" and value < 0 else str(value)
 
@@ -81,34 +81,38 @@ def is_mistakable(grid: Grid, format: str) -> bool:
 def style(format: str, shape: Shape, summed: bool = False, shaped: bool = False) -> Style:
     """How one grid is laid out, under a note of its sum or its shape if those are asked for."""
     rows, columns = shape
-    notes = [f"{rows}x{columns}"] * shaped + [f"sum{':' * (format == 'markdown')} {_SUM}"] * summed
-    note = ", ".join(notes) + "\n"
+    notes = [f"{rows}x{columns}"] if shaped else []
+    if summed:
+        notes.append(f"sum: {_SUM}" if format == "markdown" else f"sum {_SUM}")
+    frame = {"markdown": "{}\n\n", "latex": "% {}\n"}.get(format, "# {}\n")
+    note = frame.format(", ".join(notes)) if notes else ""
     if format == "json":
         tail = f']], "sum": {_SUM if summed else "null"}}}\n'
         return Style('{"grid": [[', ", ", "], [", tail, gap="")
     if format == "markdown":
-        head = f"{note}\n" * bool(notes) + "|  " * columns + "|\n" + "|--:" * columns + "|\n| "
+        head = note + "|  " * columns + "|\n" + "|--:" * columns + "|\n| "
         return Style(head, " | ", " |\n| ", " |\n", aligned=True)
     if format == "latex":
-        head = f"% {note}" * bool(notes) + f"\\begin{{tabular}}{{|*{{{columns}}}{{c|}}}}\n\\hline\n"
+        head = note + f"\\begin{{tabular}}{{|*{{{columns}}}{{c|}}}}\n\\hline\n"
         end = " \\\\ \\hline\n"
         return Style(head, " & ", end, end + "\\end{tabular}\n", aligned=True)
     separator = "," if format == "csv" else " "
-    return Style(f"# {note}" * bool(notes), separator, "\n", "\n", aligned=format != "csv")
+    return Style(note, separator, "\n", "\n", aligned=format != "csv")
 
 
 def record_style(summed: bool) -> Style:
-    """One grid a line, in CSV."""
-    return Style(f"{_SUM}," * summed, ",", ",", "\n", gap="")
+    """The CSV layout that has one grid a line."""
+    return Style(f"{_SUM}," if summed else "", ",", ",", "\n", gap="")
 
 
 def record_header(figure: Figure, summed: bool) -> list[str]:
     places = map(figure.position, range(figure.cells))
-    return ["sum"] * summed + [f"r{row}c{column}" for row, column in places]
+    cells = [f"r{row}c{column}" for row, column in places]
+    return ["sum", *cells] if summed else cells
 
 
 def cells_of(grid: Grid) -> Array:
-    """A stack of one grid, with None for a blank."""
+    """The grid as a stack of one, with None for a blank."""
     return (
         grid.numbers
         if grid.full

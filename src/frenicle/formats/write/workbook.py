@@ -1,18 +1,23 @@
 """Writing .xlsx workbooks. Fractions, and numbers of over 15 digits, go as text to stay exact."""
 
+import errno
 import io
+import os
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from typing import Any, BinaryIO
 
 import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+from lxml.etree import SerialisationError
+from openpyxl.cell.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Border, Font, Side
 from openpyxl.utils import get_column_letter
 
 from frenicle.formats.read.sheets import MAX_SHEET_CELLS, too_large
 from frenicle.formats.write import figures, styles
+from frenicle.formats.write.controls import printable
 from frenicle.formats.write.sections import Section
 from frenicle.formats.write.tables import Entry, Table
 from frenicle.models.figures.rectangle import Rectangle
@@ -28,13 +33,28 @@ _BOX = Border(left=_THIN, right=_THIN, top=_THIN, bottom=_THIN)
 
 @contextmanager
 def _book(file: BinaryIO) -> Iterator[Any]:
-    book = openpyxl.Workbook(write_only=True)
+    """Open a workbook, whose sheets openpyxl writes to temporary files as they are filled."""
+    book, packed = openpyxl.Workbook(write_only=True), io.BytesIO()
     try:
         yield book
-    except BaseException:
-        book.save(io.BytesIO())  # only saving removes openpyxl's own temporary file
-        raise
-    book.save(file)
+        book.save(packed)
+    except BaseException as error:
+        _discard(book)
+        if not isinstance(error, SerialisationError):
+            raise
+        # lxml names the system's error, as in IO_ENOSPC.
+        code = getattr(errno, str(error).removeprefix("IO_"), errno.EIO)
+        raise OSError(code, os.strerror(code), tempfile.gettempdir()) from None
+    file.write(packed.getbuffer())
+
+
+def _discard(book: Any) -> None:
+    """Close the sheets now, or each would report its failure when it is collected."""
+    for sheet in book:
+        with suppress(Exception):
+            sheet.close()
+    with suppress(Exception):
+        book.save(io.BytesIO())  # only saving removes the temporary files
 
 
 @contextmanager
@@ -49,7 +69,7 @@ def _stored(sheet: Any, entry: Entry | float, **style: object) -> Any:
         if isinstance(entry, int) and abs(entry) >= 10**8:
             cell.number_format = "0"
     else:
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("", str(entry)))
+        cell = WriteOnlyCell(sheet, printable(str(entry)))
         cell.data_type, cell.number_format = "s", "@"  # never a formula, a date or a float
     for name, value in style.items():
         setattr(cell, name, value)
@@ -63,7 +83,7 @@ def _fit(sheet: Any, rows: Sequence[Sequence[object]]) -> None:
 
 
 def write_grid(file: BinaryIO, grid: Grid) -> None:
-    """Boxed cells, on a sheet whose name states the shape."""
+    """Write boxed cells, on a sheet whose name states the shape."""
     if grid.numbers.size > MAX_SHEET_CELLS:
         raise too_large()
     with _sheet(
@@ -75,7 +95,7 @@ def write_grid(file: BinaryIO, grid: Grid) -> None:
 
 
 def write_sections(file: BinaryIO, sections: Sequence[Section]) -> None:
-    """A sheet for each. Words stand in the first column, and run on over the empty ones."""
+    """Write a sheet for each section. Words stand in the first column, and run on from it."""
     if (
         sum(item.grid.numbers.size for section in sections for item in section.items)
         > MAX_SHEET_CELLS
@@ -90,7 +110,8 @@ def write_sections(file: BinaryIO, sections: Sequence[Section]) -> None:
             _fit(sheet, [row for rows in tables for row in rows])
             _append_words(sheet, section.opening)
             for item, rows in zip(section.items, tables, strict=True):
-                sheet.append([_stored(sheet, item.title, font=Font(bold=True))] * bool(item.title))
+                title = _stored(sheet, item.title, font=Font(bold=True))
+                sheet.append([title] if item.title else [])
                 _append_boxed(sheet, rows)
                 sheet.append([])
                 _append_words(sheet, item.notes)
@@ -104,7 +125,7 @@ def _append_words(sheet: Any, lines: Sequence[str]) -> None:
 
 
 def _entries(grid: Grid) -> list[list[Any]]:
-    """None is a blank, and "" is no cell."""
+    """The grid's rows, in which None is a blank and "" is a place with no cell."""
     flat = [_noted(value, grid.look) for value in styles.cells_of(grid).ravel().tolist()]
     if grid.look.drawing:
         return figures.as_table(grid.look.drawing, flat)
@@ -126,7 +147,7 @@ def _append_boxed(sheet: Any, rows: list[list[Any]]) -> None:
 
 
 def write_stream(file: BinaryIO, stacks: Iterable[tuple[Array, Array | None]], look: Look) -> int:
-    """One grid a row, as in CSV."""
+    """Write one grid a row, as in CSV, and return their number."""
     written, cells, headed = 0, 0, None
     with _sheet(file, "grids") as sheet:
         for stack, sums in stacks:
