@@ -22,6 +22,9 @@ def _prepare() -> None:
     signals.install()
     gc.set_threshold(100_000)  # loading libraries makes many objects, and little garbage
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
+        # Under PYTHONUNBUFFERED, a write that a full disk cuts short would raise no error.
+        sys.stdout = open(sys.stdout.fileno(), "w", closefd=False)  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     if not (sys.stderr and sys.stderr.isatty()):

@@ -60,6 +60,14 @@ def test_a_target_that_takes_nothing(arguments, code, message):
     assert (ran.returncode, ran.stderr) == (code, f"frenicle: {message}\n" if message else "")
 
 
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_is_cut_short_is_an_error(tmp_path, unbuffered):
+    line = f"ulimit -f 1; {shlex.quote(sys.executable)} -B -m frenicle construct 30 >out.txt"
+    env = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    ran = subprocess.run(line, shell=True, capture_output=True, text=True, env=env, cwd=tmp_path)
+    assert (ran.returncode, ran.stderr) == (2, "frenicle: standard output: File too large\n")
+
+
 @pytest.fixture
 def odd(tmp_path):
     """A problem file with control characters in its title, a rule and its own name."""
