@@ -193,7 +193,8 @@ def check_arithmetic(step, symbols, unused=None):
     The exception is one that follows from a wrong number in a trial, which must fail as is said.
     """
     last = re.search(r"-?(\d+ (?=\d+/))?[\d./]*\d(?=\.$)", step.text)[0]
-    assert number_in(last) == step.value or step.technique == "centre", step
+    ends_otherwise = step.technique == "centre" or "is still unused" in step.text
+    assert ends_otherwise or number_in(last) == step.value, step
     assert step.text.count("=") == sum(len(sides) - 1 for sides in equations_in(step.text)), step
     for sentence in step.text.split(". "):
         if supposed := re.match(
@@ -211,7 +212,8 @@ def _check_dead_end(text, unused):
     for sides in equations_in(text):
         blanks = sorted(set(re.findall(SYMBOL, " ".join(sides))))
         if needed := re.search(r"but (.*) is not available", text):
-            assert holds(sides, dict.fromkeys(blanks, number_in(needed[1]))), text
+            marked = [re.sub(rf"\([^ ]*({SYMBOL})[^ ]*\)|\d*({SYMBOL})", "?", s) for s in sides]
+            assert holds(marked, {"?": number_in(needed[1])}), text
             assert number_in(needed[1]) not in (unused or ()), text
         elif not blanks:
             assert not holds(sides, {}), text

@@ -48,7 +48,7 @@ def test_a_key_explains_its_labels_and_a_figure_shows_them(tmp_path):
     frenicle.write(
         [frenicle.puzzle(frenicle.problem("cycle", 4), steps=True, seed=1)], path, title="Week 3"
     )
-    wanted = ["Week 3", "r2c3 is the third cell", "side 1 is r1c1 + r1c2 + r1c3", ">r1c8<"]
+    wanted = ["Week 3", "the cells are r1c1 to r1c8", "side 1 is r1c1 + r1c2 + r1c3", ">r1c8<"]
     assert [words for words in wanted if words not in path.read_text()] == []
 
 

@@ -19,6 +19,8 @@ MARGIN, GAP, CAPTION = 0.6, 0.28, 0.25
 WIDTH = PAGE[0] - 2 * MARGIN
 MAX_JOINED = 6
 """The most pages in one picture that is no PDF."""
+LEAST_SHRUNK = 0.8
+"""A figure shrinks to this share of its size at most, so that two fit side by side."""
 
 
 class _Band(NamedTuple):
@@ -98,6 +100,9 @@ def _bands(section: Section, cell: float) -> Iterator[_Band]:
     if items[0].labelled and items[0].grid.look.drawing:
         cell = max(cell, LABELLED_CELL)
     cell = min(cell, WIDTH / columns, (PAGE[1] - 3.6) / rows)
+    paired = (WIDTH - GAP) / 2 / columns
+    if len(items) > 1 and items[0].grid.look.drawing and paired >= LEAST_SHRUNK * cell:
+        cell = min(cell, paired)
     slot = max(columns * cell, min(2, max(text_width(item.title, 8) for item in items)))
     height = CAPTION + rows * cell + GAP
     if not any(item.notes for item in items):

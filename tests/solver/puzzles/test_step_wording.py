@@ -33,15 +33,18 @@ def cut_from_the_textbook(rng):
     return letters, [rng.choice([".", *pair]) for pair in zip(TEXTBOOK, numbers, strict=True)]
 
 
+def disguised(number, letters, rng):
+    """A blank, the number, or an expression in n and y that comes to it."""
+    terms = rng.choice(["n", "y", "2n", "n+y", "n-y", "2n+y", "3y-n"])
+    rest = number - step_checker.worked_out(terms, letters)
+    if rest:
+        terms += f"+{rest}" if rest > 0 else str(rest)
+    return rng.choice([".", number, terms])
+
+
 def in_two_letters(rng):
     letters = {"n": rng.randint(1, 9), "y": rng.randint(1, 9)}
-
-    def written(number):
-        terms = rng.choice(["n", "y", "2n", "n+y", "n-y", "2n+y", "3y-n"])
-        rest = number - int(step_checker.worked_out(terms, letters))
-        return f"{terms}{rest:+}" if rest else terms
-
-    return letters, [rng.choice([".", n, written(n)]) for n in textbook_numbers(rng)[1]]
+    return letters, [disguised(number, letters, rng) for number in textbook_numbers(rng)[1]]
 
 
 def checked(found, letters):
@@ -56,7 +59,7 @@ def told(grid, **options):
     return checked(found, {k: v for k, v in found.unknowns.items() if v is not None})
 
 
-@seeds(2, 40)
+@seeds(1, 40)
 @pytest.mark.parametrize("make", [cut_from_the_textbook, in_two_letters])
 def test_every_equation_in_letters_is_true(make, seed):
     rng, solved = random.Random(seed), 0
@@ -70,6 +73,26 @@ def test_every_equation_in_letters_is_true(make, seed):
             valued = [step.value for step in found.steps if step.cell is None]
             tied = {k for k in found.unknowns if sum(k in str(cell) for cell in cells) > 1}
             assert all(found.unknowns[k] in (None, *valued) for k in tied)
+
+
+@pytest.mark.parametrize(
+    ("family", "values"),
+    [
+        ("magic", "1/6..3/2:1/6"),
+        ("blocks", "1..9"),
+        ("triangle", "1..6"),
+        ("multiplicative", "1..40"),
+    ],
+)
+def test_letters_in_other_families_and_values(family, values):
+    rng, letters, solved = random.Random(family), {"n": 2, "y": 3}, 0
+    square = frenicle.complete(frenicle.problem(family, 3, values=values)).grid
+    while solved < 4:
+        grid = [[disguised(number, letters, rng) for number in row] for row in square]
+        found = frenicle.complete(grid, family=family, values=values, steps=True)
+        if found.unique:
+            solved += 1
+            checked(found, letters)
 
 
 def test_a_cell_with_two_letters_is_a_blank_like_any_other():

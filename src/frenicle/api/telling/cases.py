@@ -103,13 +103,16 @@ def _dead_end(end: Dead, names: Names) -> str:
         cell = names.symbol(end.variable or 0)
         if end.value is None:
             return f"no unused number suits every line through {cell}"
-        return f"the lines together make {cell} {names.spelt(end.value)}, which is not available"
+        return f"the lines need {cell} to be {names.spelt(end.value)}, which is not available"
     if fact.statement and fact.allows(names.known):
         return f"no {names.spare} make it true that {fact.name}{_so_far(fact, names)}"
     if fact.is_spread and fact.statement:
         return _clash(fact, fact.statement.labels, names)
     if fact.statement:
         return f"it cannot be that {fact.name}{_so_far(fact, names)}"
+    if fact.holder is not None and end.value is not None:
+        cell = names.name(fact.holder)
+        return f"{cell} would be {names.spelt(end.value)}, which is not available"
     needs = f"{subject(fact)} needs {names.arithmetic().equation(*fact.expressions)}"
     if end.value is not None:
         return f"{needs}, but {names.spelt(end.value)} is not available"

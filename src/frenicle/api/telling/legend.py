@@ -13,6 +13,9 @@ def legend(problem: Problem) -> list[str]:
     elif not drawing.places:
         lines.append("Rows are counted from the top, and the cells in a row from the left.")
         return lines
+    elif len(drawing.rows) == 1 and not drawing.names:
+        ends = f"{drawing.symbol(0)} to {drawing.symbol(drawing.cells - 1)}"
+        lines = [f"In order, the cells are {ends}, and S is the {problem.sum_noun}."]
     named = [
         f"{rule.label(cells)} is {' + '.join(map(problem.figure.symbol, cells.tolist()))}"
         for rule in problem.totals
