@@ -49,7 +49,7 @@ _EXPLAINED = (
     r"|columns?|marks?|points?|seconds?|s|ms|completions?)\b|\b(?:1[5-9]|20)\d\d\b"
 )
 _HEADING = (
-    r"(?m)^\W*+Puzzle(?: \d++)?: (?P<name>.+?), values (?P<values>.+?)"
+    r"(?m)^[^\w\n]*+Puzzle(?: \d++)?: (?P<name>.+?), values (?P<values>.+?)"
     r"(?P<repeats>, with repeats)?(?:, (?:sum|product) [^,\n]++)?, \d++ clues?\b"
 )
 
@@ -183,7 +183,9 @@ def _heading(text: str) -> Heading | None:
         return None
     options: dict[str, object] = {"values": found["values"]}
     # The heading cuts a long list short, and the instructions above it have it whole.
-    listed = re.search(r"(?m)^\W*+(?:Use|Choose among) the numbers (.+?)(?:, [ae]|\. [AN])", text)
+    listed = re.search(
+        r"(?m)^[^\w\n]*+(?:Use|Choose among) the numbers (.+?)(?:, [ae]|\. [AN])", text
+    )
     if "..." in found["values"] and listed and " to " not in listed[1]:
         options["values"] = listed[1]
     if found["repeats"]:
@@ -196,7 +198,7 @@ def _heading(text: str) -> Heading | None:
         options["step"] = step[1]
     if "wrapped" in variant:
         options["wrap"] = True
-    if rules := named and re.search(r"(?m)^\W*+Also: (.*)\. *$", text):
+    if rules := named and re.search(r"(?m)^[^\w\n]*+Also: (.*)\. *$", text):
         options["rules"] = rules[1].split("; ")
     return Heading(
         text.count("\n", 0, found.start("name")) + 1, named[1] if named else None, options
