@@ -160,7 +160,8 @@ def _filter(test: Any, fewest: int, most: int) -> Any:
         for at in range(start, min(end, start + _VECTOR_BITS // 8 // array.itemsize)):
             passes = True
             for mask in masks:
-                passes &= fewest <= _bits_up_to_two(int(array[at]) & mask) <= most
+                shared = _bits_up_to_two(int(array[at]) & mask, 8 * array.itemsize)
+                passes &= fewest <= shared <= most
             if passes:
                 array[to] = array[at]
                 to += 1
@@ -172,7 +173,9 @@ def _filter(test: Any, fewest: int, most: int) -> Any:
         count = _VECTOR_BITS // width
         for choice in range(1 << count):
             # Each mask has two bits of its own. The other bits of a word are random.
-            bits = [1 << int(place) for place in random.permutation(width)]
+            bits = [1 << int(place) for place in random.permutation(width - 1)]
+            if choice % 3 == 0:
+                bits[0] = 1 << width - 1  # the sign
             pairs = list(zip(bits[::2], bits[1::2], strict=False))[: len(masks)]
             words = random.integers(0, 1 << width, 3 * count, dtype=np.uint64)
             passing = range(fewest, most + 1)
@@ -211,11 +214,12 @@ def _filter(test: Any, fewest: int, most: int) -> Any:
 
 
 @register_jitable  # type: ignore[untyped-decorator]
-def _bits_up_to_two(word: int) -> int:
-    """How many bits are set, where 2 stands for any more than one."""
-    if word == 0:
-        return 0
-    return 2 if word & (word - 1) else 1
+def _bits_up_to_two(word: int, width: int) -> int:
+    """How many of the lowest `width` bits are set, where 2 stands for any more than one."""
+    count, rest = word >> width - 1 & 1, word & ~(-1 << width - 1)  # the sign, and the other bits
+    if rest:
+        count += 2 if rest & rest - 1 else 1
+    return min(count, 2)
 
 
 def _none(builder: Any, shared: Any) -> Any:

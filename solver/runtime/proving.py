@@ -3,8 +3,8 @@
 A compiler can get vector code wrong on one kind of processor, and a count would then be wrong in
 silence. So while a kernel is compiled, each vector operation in it is also compiled alone, for the
 same types, and run on trials beside a plain twin that Python interprets. If they ever differ, the
-kernel gets the twin. A cached kernel was made in this way by the same compiler for the same
-processor, so loading it needs no proof.
+kernel gets the twin, which must pass the same trials once compiled. A cached kernel was made in
+this way by the same compiler for the same processor, so loading it needs no proof.
 """
 
 import functools
@@ -16,6 +16,8 @@ from typing import Any
 import numba
 import numpy as np
 from numba.extending import intrinsic
+
+from frenicle.models.errors import FrenicleError
 
 log = logging.getLogger("frenicle")
 
@@ -43,6 +45,12 @@ def proved(plain: Callable[..., Any], trials: Callable[..., Iterable[Trial]]) ->
             alone = numba.njit(forceinline=False)(lambda *arguments: unproved(*arguments))
             if all(_agree(alone, plain, trial) for trial in trials(*kinds)):
                 return True
+            twin = numba.njit(forceinline=False)(plain)
+            if not all(_agree(twin, plain, trial) for trial in trials(*kinds)):
+                raise FrenicleError(
+                    f"numba {numba.__version__} compiles even plain code wrongly for this "
+                    "processor, so its counts cannot be trusted: install another version"
+                )
             log.warning(
                 "numba %s compiles a vector operation wrongly for this processor, so slower "
                 "plain code takes its place. A newer numba may mend that.",

@@ -9,6 +9,7 @@ import numba
 import numpy as np
 import pytest
 
+from frenicle.models.errors import FrenicleError
 from frenicle.solver.runtime import native, proving
 
 BROKEN = """
@@ -22,19 +23,31 @@ print(frenicle.count(frenicle.magic(4), engine="lines").distinct)
 
 
 def kept(keep, dtype):
-    """The odd numbers of 1..4, by a kernel that uses `keep`."""
+    """The numbers of 1..4 that `keep` lets through, with the mask 1."""
     words = np.arange(1, 25, dtype=dtype)
     end = numba.njit(lambda words: keep(words, 0, 4, (1,), 8))(words)
     return words[8:end].tolist()
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.int64])
-def test_a_sound_operation_is_kept_and_a_broken_one_replaced(monkeypatch, caplog, dtype):
-    assert kept(native._filter(native._some, 1, 2), dtype) == [1, 3]
+@pytest.mark.parametrize(
+    ("condition", "wanted"),
+    [((native._none, 0, 0), [2, 4]), ((native._some, 1, 2), [1, 3]), ((native._one, 1, 1), [1, 3])],
+)
+def test_a_sound_filter_is_kept_and_a_broken_one_replaced(
+    monkeypatch, caplog, dtype, condition, wanted
+):
+    assert kept(native._filter(*condition), dtype) == wanted
     assert not caplog.text
     monkeypatch.setattr(native, "_packed", lambda builder, words, chosen: words)
-    assert kept(native._filter(native._some, 1, 2), dtype) == [1, 3]
+    assert kept(native._filter(*condition), dtype) == wanted
     assert "plain code takes its place" in caplog.text
+
+
+def test_if_the_twin_is_wrong_too_nothing_runs(monkeypatch):
+    monkeypatch.setattr(proving, "_agree", lambda *arguments: False)
+    with pytest.raises(FrenicleError, match="cannot be trusted"):
+        kept(native._filter(native._some, 1, 2), np.int32)
 
 
 def test_without_the_proof_the_broken_one_would_be_wrong(monkeypatch):
