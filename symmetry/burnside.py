@@ -5,6 +5,7 @@ into cycles fix equally many, so one of each kind is enough.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -14,6 +15,37 @@ from frenicle.symmetry.group import Chain
 
 MAX_ENTRIES = 20_000_000
 """The most that a group's order times its number of cells may be, since it is listed."""
+
+
+def fixing_weights(groups: Mapping[str, Chain]) -> dict[tuple[int, ...], dict[str, int]]:
+    """Return the partitions whose constant squares must be counted, and their weights by group.
+
+    A group's classes are the total of those counts, so weighted, over its order.
+    """
+    weights: dict[tuple[int, ...], dict[str, int]] = {}
+    for name, group in groups.items():
+        for labels, elements in sorted(cycle_partitions(group).items()):
+            weights.setdefault(labels, {})[name] = elements
+    return weights
+
+
+def conjugacy_classes(group: Chain) -> list[tuple[tuple[int, ...], int]]:
+    """Return the least element of each conjugacy class, with the size of that class."""
+    same, moves = np.arange(group.cells), generators(group)
+    left = {tuple(move) for stack in group.expand(same[None]) for move in stack.tolist()}
+    classes, undoing = [], moves.argsort(axis=1)
+    for least in sorted(left):
+        members = [least] if least in left else []
+        left.discard(least)
+        for member in members:
+            heed_stop()
+            images = np.take_along_axis(undoing, np.array(member)[moves], axis=1)
+            fresh = left.intersection(map(tuple, images.tolist()))
+            left -= fresh
+            members += fresh
+        if members:
+            classes.append((least, len(members)))
+    return classes
 
 
 def cycle_partitions(group: Chain) -> Counter[tuple[int, ...]]:

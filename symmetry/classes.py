@@ -28,6 +28,7 @@ class Classes:
     A transform is trusted where it maps the rules onto themselves. Without `trusting`, the checker
     judges every image. With `sums`, only a square whose sum has one of those codes is a solution.
     Without `by_algebra`, a problem of totals alone must be mapped onto itself group by group.
+    `moves`, a whole group with the identity first, takes the place of the figure's own.
     """
 
     def __init__(
@@ -36,29 +37,34 @@ class Classes:
         trusting: bool = True,
         sums: Array | None = None,
         by_algebra: bool = True,
+        moves: Array | None = None,
     ) -> None:
         self._system, self._sums, problem = system, sums, system.problem
         self._pinned, self._pins = list(system.clues), list(system.clues.values())
-        self._sure: list[Array] = []
+        self.sure: list[Array] = []
         """The transforms that take every solution to a solution, the identity first."""
         self.doubtful: list[tuple[Array, bool]] = []
         """Those that may take some to solutions, and whether each keeps the rules."""
         self._unlisted: dict[int | None, Chain] = {}
         """Where they are too many to list: the sure ones, and those of them that keep a cell."""
         kept = _keeping(system, by_algebra) if trusting else lambda move: False
-        all_kept = all(map(kept, problem.figure.generating_moves()))
-        if all_kept and problem.distinct and problem.figure.listed_moves is None:
-            self._unlisted[None] = generated(problem.figure.generating_moves(), self._pinned)
-            return
-        same, *moves = problem.figure.moves()
-        self._sure.append(same)
-        for move in moves:
+        generators = problem.figure.generating_moves() if moves is None else _few_of(moves)
+        all_kept = all(map(kept, generators))
+        if moves is None:
+            too_many = all_kept and problem.figure.listed_moves is None
+            if too_many and (problem.distinct or not self._pinned):
+                self._unlisted[None] = generated(generators, self._pinned)
+                return
+            moves = problem.figure.moves()
+        same, *others = moves
+        self.sure.append(same)
+        for move in others:
             keeps_rules = all_kept or kept(move)
             if any(system.clues.get(move[cell]) != code for cell, code in system.clues.items()):
                 if not problem.distinct:
                     self.doubtful.append((move, keeps_rules))
             elif keeps_rules:
-                self._sure.append(move)
+                self.sure.append(move)
             else:
                 self.doubtful.append((move, False))
 
@@ -71,7 +77,7 @@ class Classes:
         """The number of sure transforms, or of those that keep a cell."""
         if self._unlisted:
             return self._chain(cell).order
-        return sum(cell is None or bool(move[cell] == cell) for move in self._sure)
+        return sum(cell is None or bool(move[cell] == cell) for move in self.sure)
 
     def sizes(self, squares: Array) -> Array:
         """Return the number of solutions in the class of each of these, whose values differ."""
@@ -89,7 +95,7 @@ class Classes:
     @cached_property
     def subgroup(self) -> Chain:
         """The sure transforms, as a group."""
-        return self._unlisted.get(None) or Chain(self._system.cells, [np.array(self._sure)])
+        return self._unlisted.get(None) or Chain(self._system.cells, [np.array(self.sure)])
 
     @cached_property
     def _in_integers(self) -> tuple[Sequence[Constraint], Scale]:
@@ -112,7 +118,7 @@ class Classes:
         if self._unlisted:
             return self._chain(same_cell).is_least(squares)
         first = np.ones(len(squares), dtype=bool)
-        for move, keeps_rules in [*((move, True) for move in self._sure[1:]), *self.doubtful]:
+        for move, keeps_rules in [*((move, True) for move in self.sure[1:]), *self.doubtful]:
             open_ = np.flatnonzero(first & (squares[:, move[0]] <= squares[:, 0]))
             own = squares[open_]
             images = own[:, move]
@@ -138,6 +144,20 @@ class Classes:
             elif self._sums is not None:
                 rival &= np.isin(system.sum_codes(images), self._sums)
         return np.asarray(rival)
+
+
+def _few_of(moves: Array) -> Array:
+    """Return some of a group's elements that make all the others."""
+    chosen = [moves[0]]
+    made = {moves[0].tobytes(): moves[0]}
+    for move in moves:
+        if move.tobytes() not in made:
+            chosen.append(move)
+            known = list(made.values())
+            for element in known:
+                fresh = (element[each] for each in chosen)
+                known += [made.setdefault(e.tobytes(), e) for e in fresh if e.tobytes() not in made]
+    return np.array(chosen)
 
 
 def _keeping(system: System, by_algebra: bool) -> Callable[[Array], bool]:

@@ -36,16 +36,19 @@ def refuse_wider(problem: Problem, up_to: str, bounded: bool) -> None:
             raise InputError(f"the values ({problem.values}) are not their own complement")
 
 
+def torus_moves(problem: Problem) -> Array:
+    """Return every shift of a grid after every rotation and reflection, the identity first."""
+    moves, shape = problem.figure.moves(), problem.shape
+    rolled = [np.roll(moves.reshape(-1, *shape), by, axis=(1, 2)) for by in np.ndindex(shape)]
+    return np.unique(np.array(rolled, dtype=np.intp).reshape(-1, problem.cells), axis=0)
+
+
 class Wider:
     def __init__(self, system: System, classes: Classes, up_to: str) -> None:
         self._system, self._classes = system, classes
-        moves = system.problem.figure.moves()
+        problem = system.problem
         self._top = system.codes[1][-1] if up_to == "complement" else None
-        if up_to == "torus":
-            shape = system.problem.shape
-            shifts = list(np.ndindex(shape))[1:]
-            rolled = [np.roll(moves.reshape(-1, *shape), by, axis=(1, 2)) for by in shifts]
-            moves = np.array(rolled, dtype=np.intp).reshape(-1, system.cells)
+        moves = problem.figure.moves() if up_to == "complement" else torus_moves(problem)
         self._moves = moves
         weights, self._constant = _one_equation(system)
         self._weights = weights[moves.argsort(axis=1)].T

@@ -82,8 +82,8 @@ class Figure(ABC):
     def moves(self) -> Array:
         if self.listed_moves is None:
             raise InputError(
-                f"the {self.noun} has over {MAX_MOVES:,} symmetries. So many are taken only by a "
-                "search for distinct values, under rules that they all keep"
+                f"the {self.noun} has over {MAX_MOVES:,} symmetries. So many are taken only under "
+                "rules that they all keep, and not with both repeats and clues. Or count raw"
             )
         return self.listed_moves
 

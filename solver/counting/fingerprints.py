@@ -51,6 +51,7 @@ def of_search(request: Request) -> Fingerprint:
             "figure": (drawing := problem.look.drawing) and [drawing.generators],
             "sum": not system.sums and problem.sum is not None and str(problem.sum),
             "up to": request.up_to in WIDER and request.up_to,
+            "raw": request.raw_only,
             "bare": not request.symmetry,
             "sums": request.sums and list(map(str, request.sums.items)),
             "by top": request.bounds and len(request.bounds) > 1,

@@ -10,8 +10,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from frenicle.models.errors import InputError
-from frenicle.solver.counting.engines import ENGINES, accepted, leaders, series_advice
-from frenicle.solver.counting.forecast import Forecast, warn_if_endless, warn_if_hopeless
+from frenicle.solver.counting.engines import ENGINES, Approach, accept, leaders
+from frenicle.solver.counting.forecast import Forecast
+from frenicle.solver.counting.planning import advise, counter_for, planned, resumed
 from frenicle.solver.counting.protocols import Counter, Enumerator
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.resuming import owner, spot_check
@@ -22,9 +23,6 @@ from frenicle.solver.runtime.scheduler import Task, call, running
 from frenicle.solver.runtime.stop import Stop
 
 log = logging.getLogger("frenicle")
-
-LONG = 1e11
-"""Steps in a search that takes minutes."""
 
 
 @dataclass
@@ -50,7 +48,7 @@ class Job:
         """Return the counter, and the sum of all its pieces' tallies."""
         request = call(lambda _: asked.restated.unbounded(), stop)
         if self.engine != "auto":
-            call(lambda _: accepted(request, self.engine), stop)
+            call(lambda _: accept(request, self.engine), stop)
         with ExitStack() as stack:
             cluster = store = split = None
             doubtful = False
@@ -66,14 +64,13 @@ class Job:
                     if self.engine not in ("auto", begun.engine):
                         why = f"was begun with the {begun.engine} engine, not {self.engine}"
                         raise store.refusal(why)
-                    self.engine, split = accepted(request, begun.engine), begun.split
-            if self.engine == "auto":
-                call(partial(self._choose, request), stop)
-            counter = call(partial(planned, request, self.engine, split, self.workers), stop)
+                    self.engine, split = begun.engine, begun.split
+            approach = call(partial(self._choose, request, split), stop)
+            counter = call(partial(planned, approach, split, self.workers), stop)
             stack.enter_context(closing(counter))
             finished = {}
             if store:
-                own = call(lambda _: counter.fingerprint(request).whole, stop)
+                own = call(lambda _: ENGINES[self.engine].fingerprint(request).whole, stop)
                 finished = store.resume(Begun(str(asked), own, self.engine, counter.split))
                 if doubtful:
                     spot_check(store, counter, finished, stop)
@@ -100,37 +97,22 @@ class Job:
                         self.progress(counter.pieces - left, counter.pieces)
                     slow = forecast.update(left)
                     if slow and isinstance(counter, Enumerator) and not counter.steps:
-                        _advise(request)
+                        advise(request)
             return counter, total
 
-    def _choose(self, request: Request, stop: Stop) -> None:
+    def _choose(self, request: Request, split: Split | None, stop: Stop) -> Approach:
         """If it is stopped, the engine is the one that led."""
-        for self.engine in leaders(request, stop):
+        if split is not None:
+            accept(request, self.engine)
+            return resumed(request, self.engine, split)
+        for approach in leaders(request, self.engine, stop):
+            self.engine = approach.engine
             stop.check()
-
-
-def planned(
-    request: Request, engine: str, split: Split | None, workers: int, stop: Stop
-) -> Counter:
-    """The engine, made ready, with a warning if its work will never end."""
-    searches = issubclass(ENGINES[engine], Enumerator)
-    if warned := searches and warn_if_hopeless(request, engine):
-        _advise(request)
-    counter = ENGINES[engine].plan(request, split, stop, workers)
-    if not warned:
-        warn_if_endless(counter.steps)
-        if counter.steps > LONG:
-            _advise(request)
-    return counter
-
-
-def _advise(request: Request) -> None:
-    if advice := series_advice(request):
-        log.warning("this search is a long one. %s", advice)
+        return approach
 
 
 def _planned_again(request: Request, engine: str, split: Split, stop: Stop) -> Counter:
-    counter = ENGINES[engine].plan(request, split, stop)
+    counter = counter_for(resumed(request, engine, split), split, 1, stop)
     if counter.split != split:
         raise InputError("a worker splits the count in another way")
     return counter

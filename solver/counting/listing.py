@@ -5,7 +5,7 @@ from functools import partial
 
 from frenicle.models.numbers import Array, Number
 from frenicle.solver.counting.engines import leaders
-from frenicle.solver.counting.job import planned
+from frenicle.solver.counting.planning import planned
 from frenicle.solver.counting.protocols import Enumerator
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.scheduler import call, running
@@ -17,9 +17,8 @@ Stack = tuple[Array, list[Number | None]]
 
 def listed(request: Request, engine: str, workers: int, stop: Stop) -> Generator[Stack, None, None]:
     """Yield the squares of a restated request. Raises LimitError if `stop` comes before the end."""
-    if engine == "auto":
-        *_, engine = call(lambda own: list(leaders(request, own)), stop)
-    search = call(partial(planned, request, engine, None, workers), stop)
+    *_, approach = call(lambda own: list(leaders(request, engine, own)), stop)
+    search = call(partial(planned, approach, None, workers), stop)
     assert isinstance(search, Enumerator)
     system = request.system
     tasks = (partial(search.representatives, piece) for piece in range(search.pieces))

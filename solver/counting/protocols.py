@@ -1,4 +1,4 @@
-"""What an engine is. A counter turns pieces into tallies; an enumerator also yields squares."""
+"""What a counter is, which turns pieces into tallies, and what makes one an engine."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -21,8 +21,6 @@ class Counter(ABC):
     A piece that was stopped raises LimitError, so part of a piece is never taken for the whole.
     """
 
-    kinds: ClassVar[Kinds] = ()
-    """The kinds of constraint that it takes besides linear equations, which every engine takes."""
     pieces: int
     steps = 0.0
     """About how many nodes the whole search has, if the engine knows."""
@@ -35,8 +33,41 @@ class Counter(ABC):
     def __init__(self, request: Request, split: Split | None, stop: Stop) -> None:
         self.request = request
 
+    @abstractmethod
+    def tally(self, piece: int, stop: Stop) -> Tally: ...
+
+    @abstractmethod
+    def totals(self, tally: Tally, stop: Stop) -> Totals:
+        """The answer, from all the pieces' tallies added up."""
+
+    def close(self) -> None:  # noqa: B027
+        """End any processes that it started."""
+
+
+class Enumerator(Counter):
+    """A counter that also yields squares."""
+
+    @abstractmethod
+    def representatives(self, piece: int, stop: Stop, take: Take) -> None:
+        """Pass on stacks of flat squares, in codes, each of which may stand for many."""
+
+    @abstractmethod
+    def wanted(self, representatives: Array) -> Iterator[Array]:
+        """Of the solutions that they stand for, the least of each class that is asked for."""
+
+
+class Engine(Counter):
+    """A counter that can be named, and that says what it takes and what that would cost."""
+
+    kinds: ClassVar[Kinds] = ()
+    """The kinds of constraint that it takes besides linear equations, which every engine takes."""
+    may_be_sifted: ClassVar[bool] = False
+    """Whether it meets orbits quickly enough to search a loosened problem for `sifting.py`."""
+    may_be_averaged: ClassVar[bool] = False
+    """Whether its raw tallies have the keys of `reckoning.py`, as `averaging.py` needs."""
+
     @classmethod
-    def plan(cls, request: Request, split: Split | None, stop: Stop, workers: int = 1) -> "Counter":
+    def plan(cls, request: Request, split: Split | None, stop: Stop, workers: int = 1) -> "Engine":
         """The counter for a request. `workers` may speed this up, and changes nothing else."""
         return cls(request, split, stop)
 
@@ -66,23 +97,3 @@ class Counter(ABC):
         `auto` asks for the next only while the engine leads, so an early one should be low. The
         first comes before `refusal` is asked, and loads nothing. None may depend on a clock.
         """
-
-    @abstractmethod
-    def tally(self, piece: int, stop: Stop) -> Tally: ...
-
-    @abstractmethod
-    def totals(self, tally: Tally, stop: Stop) -> Totals:
-        """The answer, from all the pieces' tallies added up."""
-
-    def close(self) -> None:  # noqa: B027
-        """End any processes that it started."""
-
-
-class Enumerator(Counter):
-    @abstractmethod
-    def representatives(self, piece: int, stop: Stop, take: Take) -> None:
-        """Pass on stacks of flat squares, in codes, each of which may stand for many."""
-
-    @abstractmethod
-    def wanted(self, representatives: Array) -> Iterator[Array]:
-        """Of the solutions that they stand for, the least of each class that is asked for."""

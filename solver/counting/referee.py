@@ -9,7 +9,7 @@ from frenicle.models.constraints import EVERY_KIND
 from frenicle.models.lowering.algebra import cell_lattice
 from frenicle.models.lowering.system import System
 from frenicle.solver.counting.orbits import OrbitSearch
-from frenicle.solver.counting.protocols import Take
+from frenicle.solver.counting.protocols import Engine, Take
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
@@ -24,7 +24,7 @@ MAX_SPLIT_CELLS = 144
 """Up to this many cells, it is worth finding the whole group and splitting the work."""
 
 
-class RefereeEngine(OrbitSearch):
+class RefereeEngine(OrbitSearch, Engine):
     """A piece holds one or two cells each to a band of the values. One worker enumerates it."""
 
     kinds = EVERY_KIND
@@ -49,7 +49,8 @@ class RefereeEngine(OrbitSearch):
             whole = small and system.problem.distinct and not discovery.group_refusal(system)
             if whole:
                 self.group = discovery.whole_group(system)
-            else:  # stored pieces were searched under just this group
+            elif system.problem.distinct or system.problem.figure.listed_moves is not None:
+                # Stored pieces were searched under just this group.
                 self.group = Classes(system, by_algebra=False).subgroup
             keep_least(self._built.model, self._built.cells, self.group, system.problem.distinct)
             self._balance = _varying_balance(system, self.group) if small else None

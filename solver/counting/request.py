@@ -38,10 +38,14 @@ class Request:
     """Count only the squares that have these sums, with a row for each."""
     bounds: Pool | None = None
     """Count only the squares with no value above the last of these, with a row for each."""
+    raw_only: bool = False
+    """Whether filled grids alone are counted, and no classes."""
 
     def __post_init__(self) -> None:
         if self.up_to not in UP_TO:
             raise unknown("choice of symmetry", self.up_to, UP_TO)
+        if self.raw_only and self.up_to not in ("none", "dihedral"):
+            raise InputError(f"a raw count has no classes, so it cannot be up to {self.up_to}")
         if self.sums and self.problem.sum is not None:
             raise InputError("the problem has a sum already: ask for that or for a range of sums")
         if self.sums and not self.problem.has_sum:
@@ -60,6 +64,8 @@ class Request:
             parts.append("up to all symmetry")
         if self.up_to in WIDER:
             parts.append(f"up to {self.up_to}")
+        if self.raw_only:
+            parts.append("raw")
         if not self.symmetry:
             parts.append("searched without symmetry")
         return ", ".join(parts)

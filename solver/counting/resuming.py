@@ -7,7 +7,7 @@ from functools import partial
 
 from frenicle.models.errors import InputError
 from frenicle.solver.counting.engines import ENGINES
-from frenicle.solver.counting.protocols import Counter
+from frenicle.solver.counting.protocols import Counter, Engine
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.checkpoint import Checkpoint
 from frenicle.solver.runtime.pieces import Tally
@@ -27,7 +27,7 @@ def owner(store: Checkpoint, asked: Request, forms: Sequence[Request]) -> tuple[
     assert begun
     for form in forms:
         with suppress(InputError):
-            own = ENGINES.get(begun.engine, Counter).fingerprint(form)
+            own = ENGINES.get(begun.engine, Engine).fingerprint(form)
             if begun.fingerprint == own.whole:
                 return form, False
             if begun.fingerprint == own.partial and form is forms[-1]:

@@ -34,11 +34,15 @@ class CellEstimator(Estimator):
         self._periods = route.probe(stop, self.NODES).periods if route else []
         self.exact = math.prod(self._periods) == 1
         if route:
-            even = engine.classes.even
+            even = engine.reckoning.classes.even
             self._search = route.sampler if even else route.compiled(range(route.depth), True)
 
     def draw(self, random: np.random.Generator, stop: Stop) -> float:
-        route, classes, weight = self._engine.route, self._engine.classes, math.prod(self._periods)
+        route, classes, weight = (
+            self._engine.route,
+            self._engine.reckoning.classes,
+            math.prod(self._periods),
+        )
         if route is None:
             return -math.inf
         gates, stacks = open_gates(route.depth), list[Array]()
@@ -82,7 +86,7 @@ class LineEstimator(Estimator):
     def draw(self, random: np.random.Generator, stop: Stop) -> float:
         found = self._run(np.column_stack([random.integers(self._periods), self._periods]), stop)
         weight = math.prod(self._periods) * self._engine.group.order
-        return logarithm(found, weight, self._engine.classes.size())
+        return logarithm(found, weight, self._engine.reckoning.classes.size())
 
 
 class BlockEstimator(Estimator):
@@ -104,4 +108,6 @@ class BlockEstimator(Estimator):
 
     def draw(self, random: np.random.Generator, stop: Stop) -> float:
         found, weight = self._walk(random, stop)
-        return logarithm(found, weight * self._engine.group.order, self._engine.classes.size())
+        return logarithm(
+            found, weight * self._engine.group.order, self._engine.reckoning.classes.size()
+        )

@@ -18,6 +18,8 @@ from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Domain, primes
 
 MAX_DIVISORS = 20_000
+MAX_MULTIPLIED_CELLS = 2_500
+"""In a larger figure the algebra of its products would take gigabytes, and could not be stopped."""
 
 
 def known_product(problem: Problem) -> Number | None:
@@ -26,6 +28,8 @@ def known_product(problem: Problem) -> Number | None:
     if problem.sum is not None or not problem.is_multiplicative or meaning is None:
         return problem.sum
     if problem.values not in (Domain.POSITIVE, Domain.PRIMES):
+        return None
+    if problem.cells > MAX_MULTIPLIED_CELLS:
         return None
     # In logarithms each equation is linear. The columns are the blanks, S, and known numbers.
     equal = [gap.given(clues).terms for gap in equalities(problem)]

@@ -225,3 +225,12 @@ def test_a_range_of_sizes_says_what_all_its_rows_share(cli):
     title = cli("count magic 3..4 --values positive --sum 15..34").out.splitlines()[0]
     assert title == "magic, 3x3 to 4x4, values positive, all the sums 15..34 together"
     assert cli("count magic 3..4").out.splitlines()[0] == "magic, 3x3 to 4x4"
+
+
+def test_a_raw_count_has_no_classes(cli):
+    found = cli("count blocks 3 --raw --rule 'r1c1 < r2c2' --by-cell 1,1 --format json").json
+    assert (found["raw"], found["distinct"], found["classes"]) == (188, None, None)
+    assert {row["distinct"] for row in found["by_sum"] + found["by_cell"]} == {None}
+    assert cli("count blocks 3 --raw").out.endswith("376 raw (engine: cells)\n")
+    assert cli("count blocks 2..3 --raw --format bfile").out.endswith("2 24\n3 376\n")
+    assert "raw count has no classes" in cli("count blocks 3 --raw --up-to all").err

@@ -13,7 +13,7 @@ from frenicle.models import families
 from frenicle.models.lowering.patterns import has_rules_of
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.costs import LOADING, compile_seconds, whole_search_seconds
-from frenicle.solver.counting.orbits import OrbitSearch
+from frenicle.solver.counting.orbits import Kernel
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.sweep.ways import problem_refusal
@@ -36,7 +36,7 @@ COMPILE = 7.0
 STEP_SECONDS = 4e-7
 
 
-class BlocksEngine(OrbitSearch):
+class BlocksEngine(Kernel):
     """A piece is a share of the paths of one length from the root, dealt out like cards."""
 
     WHOLE: ClassVar[Split] = {"moves": 0, "pieces": 1}

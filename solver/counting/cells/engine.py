@@ -10,7 +10,7 @@ from frenicle.solver.counting.cells.programming import keys_by_sum
 from frenicle.solver.counting.cells.tiny import every_solution, is_tiny
 from frenicle.solver.counting.costs import search_seconds
 from frenicle.solver.counting.gates import piece_gates
-from frenicle.solver.counting.orbits import OrbitSearch
+from frenicle.solver.counting.orbits import Kernel
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.pieces import Split
@@ -28,7 +28,7 @@ LONG = 5e7
 TINY: Split = {"tiny": True}
 
 
-class CellsEngine(OrbitSearch):
+class CellsEngine(Kernel):
     """Piece i takes every node of one level whose number leaves the remainder i."""
 
     kinds = (Total, *STATEMENTS)
@@ -45,14 +45,14 @@ class CellsEngine(OrbitSearch):
             step = STEP_SECONDS * max(1, problem.cells / 50) ** 3
             yield least + step * request.kept(first_route, stop)[1].steps
 
-    @classmethod
-    def plan(
-        cls, request: Request, split: Split | None, stop: Stop, workers: int = 1
-    ) -> "CellsEngine":
-        from frenicle.solver.counting.cells.fixed import Burnside
+    @staticmethod
+    def likely_orbits(request: Request, stop: Stop) -> float:
+        lattice = request.lattice
+        if lattice is None or is_tiny(request.system, lattice):
+            return 0
+        from frenicle.solver.counting.cells.route import first_route
 
-        averages = "fixed" in split if split is not None else Burnside.is_worthwhile(request)
-        return (Burnside if averages else CellsEngine)(request, split, stop)
+        return request.kept(first_route, stop)[1].nodes[-1]
 
     @staticmethod
     def own_refusal(request: Request) -> str | None:

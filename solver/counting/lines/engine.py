@@ -13,7 +13,7 @@ from frenicle.models.numbers import Array
 from frenicle.solver.counting.costs import LOADING, compile_seconds, whole_search_seconds
 from frenicle.solver.counting.gates import Probe, probe
 from frenicle.solver.counting.lines.tables import diagonal_table, line_table
-from frenicle.solver.counting.orbits import OrbitSearch
+from frenicle.solver.counting.orbits import Kernel
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.pieces import Split
@@ -33,7 +33,7 @@ COMPILE = 6.0
 STEP_SECONDS = 1e-8
 
 
-class LinesEngine(OrbitSearch):
+class LinesEngine(Kernel):
     """A piece is some of the first rows, each with a share of the second rows."""
 
     kinds = (Total,)
@@ -93,9 +93,13 @@ class LinesEngine(OrbitSearch):
         return (magic_group if self._diagonal else semimagic_group)(self.n)
 
     def search(self, piece: int, stop: Stop, take: Take) -> None:
+        codes = self.series.codes
+        narrow = codes.astype(np.int16) if codes.max() < 2**14 else codes
+
         def decode(rows: Array) -> None:
-            rows[:, :-1] = self.series.codes[rows[:, :-1]]
-            take(rows)
+            squares = narrow.take(rows, mode="clip")
+            squares[:, -1] = rows[:, -1]
+            take(squares)
 
         self.run(*self._share(piece), stop, decode, visit=True)
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, cast
 from frenicle.models.values import Domain
 from frenicle.solver.counting.costs import LOADING, MAX_SERIES_CELLS
 from frenicle.solver.counting.fingerprints import Fingerprint
-from frenicle.solver.counting.orbits import share
-from frenicle.solver.counting.protocols import Counter
+from frenicle.solver.counting.protocols import Engine
+from frenicle.solver.counting.reckoning import share
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.generating import Series
 from frenicle.solver.counting.series.parts import parts_of
@@ -65,7 +65,7 @@ def _questions(request: Request) -> "list[Question]":
     return [parts.first, *(question for question, _ in parts.others)]
 
 
-class SeriesEngine(Counter):
+class SeriesEngine(Engine):
     """The pieces are those of each question's plan in turn. A key is (the plan, its own key)."""
 
     @staticmethod

@@ -29,7 +29,7 @@ from frenicle.solver.counting.series.normaliz import Normaliz
 from frenicle.solver.counting.series.question import Question
 from frenicle.solver.counting.series.tallies import Fractions, Term
 from frenicle.solver.runtime.stop import Stop
-from frenicle.symmetry.burnside import cycle_partitions, generators
+from frenicle.symmetry.burnside import fixing_weights, generators
 from frenicle.symmetry.group import Chain
 
 
@@ -151,11 +151,7 @@ def _groups(question: Question) -> dict[str, Chain]:
 
 def _fixed(groups: dict[str, Chain]) -> list[tuple[tuple[int, ...], dict[str, int]]]:
     """The partitions that Burnside's lemma needs, finest first, and their weight in each count."""
-    weights: dict[tuple[int, ...], dict[str, int]] = {}
-    for name, group in groups.items():
-        for labels, elements in cycle_partitions(group).items():
-            weights.setdefault(labels, {})[name] = elements
-    return sorted(weights.items(), key=lambda item: (-len(set(item[0])), item[0]))
+    return sorted(fixing_weights(groups).items(), key=lambda item: (-len(set(item[0])), item[0]))
 
 
 def _divided(numbers: Sequence[int], order: int) -> list[int]:

@@ -9,7 +9,7 @@ from frenicle.solver.counting.cells.engine import MAX_KERNEL_CELLS
 from frenicle.solver.counting.costs import LOADING, compile_seconds, search_seconds
 from frenicle.solver.counting.forecast import log_orbits
 from frenicle.solver.counting.gates import piece_gates
-from frenicle.solver.counting.orbits import OrbitSearch
+from frenicle.solver.counting.orbits import Kernel
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.sweep.ways import (
@@ -30,7 +30,7 @@ PATIENCE = 60
 """The seconds past which loose rules on a large grid are left to CP-SAT, which bounds totals."""
 
 
-class SweepEngine(OrbitSearch):
+class SweepEngine(Kernel):
     """Piece i takes every node of one level whose number leaves the remainder i."""
 
     @staticmethod
@@ -49,6 +49,10 @@ class SweepEngine(OrbitSearch):
             tree = request.kept(_shortest_way, stop).tree
             least = search_seconds(request) + tree.probe(stop).steps * tree.step_seconds
         yield least if least < patience else math.inf
+
+    @staticmethod
+    def likely_orbits(request: Request, stop: Stop) -> float:
+        return request.kept(_shortest_way, stop).tree.probe(stop).nodes[-1]
 
     @staticmethod
     def own_refusal(request: Request) -> str | None:

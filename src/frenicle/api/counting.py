@@ -14,6 +14,7 @@ from frenicle.models.rules import cell_at
 from frenicle.models.values import Pool, TooManyError
 from frenicle.solver.counting.job import Job
 from frenicle.solver.counting.request import Request
+from frenicle.solver.counting.totals import Row, Totals
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
 
@@ -28,7 +29,7 @@ class SumCount:
 
     sum: Number | None
     raw: int
-    distinct: int
+    distinct: int | None
     classes: int | None = field(default=None, compare=False, repr=False)
 
 
@@ -38,7 +39,7 @@ class CellCount:
 
     value: Number
     raw: int
-    distinct: int
+    distinct: int | None
     classes: int | None = field(default=None, compare=False, repr=False)
 
 
@@ -48,7 +49,7 @@ class BoundCount:
 
     bound: Number
     raw: int
-    distinct: int
+    distinct: int | None
     classes: int | None = field(default=None, compare=False, repr=False)
 
 
@@ -59,7 +60,7 @@ class Count:
     raw: int | None
     """The number of filled grids."""
     distinct: int | None
-    """The number of classes under rotation and reflection."""
+    """The number of classes under rotation and reflection. A raw count has none."""
     classes: int | None
     """The number of classes under the symmetry `up_to`."""
     up_to: str
@@ -76,7 +77,7 @@ class Count:
             return notebook.paragraphs(["Stopped at the time limit, with no count."])
         key = "value" if self.by_cell else "bound" if self.by_bound and not self.by_sum else "sum"
         columns = [key, "raw", "distinct", "classes"][
-            : 3 + (self.up_to not in ("none", "dihedral"))
+            : 2 + (self.distinct is not None) + (self.up_to not in ("none", "dihedral"))
         ]
         rows = [astuple(row) for row in self.by_cell or self.by_sum or self.by_bound]
         rows = [row for row in rows if row[0] is not None]
@@ -92,6 +93,7 @@ def count(
     bound: Numbers | None = None,
     up_to: str = "dihedral",
     by_cell: tuple[int, int] | str | None = None,
+    raw: bool = False,
     engine: str = "auto",
     symmetry: bool = True,
     workers: int | None = None,
@@ -107,6 +109,7 @@ def count(
     - `up_to`: what `classes` counts: `"none"`, `"dihedral"`, that with `"complement"` or on a
       `"torus"`, or `"all"` (the whole group).
     - `by_cell`: also break the count down by the value at this row and column, from 1.
+    - `raw`: count filled grids alone, and leave `distinct` and `classes` as None.
     - `engine`: `"auto"`, `"cpsat"`, `"blocks"`, `"lines"`, `"cells"`, `"sweep"` or `"series"`.
     - `symmetry`: if false, meet every solution in turn, for a slow count that leans on no group.
     - `checkpoint`: a file that keeps finished pieces, so that the same call can resume.
@@ -126,24 +129,33 @@ def count(
     )
     cell = None if by_cell is None else cell_at(by_cell, as_problem(problem).figure)
     place = None if cell is None else "{},{}".format(*problem.figure.position(cell))
-    asked = _each(sums, "sums"), _each(bound, "bounds")
-    request = Request(problem, up_to, cell, as_flag(symmetry, "symmetry"), False, *asked)
+    request = Request(
+        problem,
+        up_to,
+        by_cell=cell,
+        symmetry=as_flag(symmetry, "symmetry"),
+        sums=_each(sums, "sums"),
+        bounds=_each(bound, "bounds"),
+        raw_only=as_flag(raw, "raw"),
+    )
     try:
         totals = job.count(request, stop)
     except LimitError:
         if not stop:  # it gave up for a reason of its own
             raise
         return Count(None, None, None, up_to, (), (), False, job.engine)
+
+    def counts(found: Row | Totals) -> tuple[int, int | None, int | None]:
+        return (found.raw, None, None) if raw else (found.raw, found.distinct, found.classes)
+
     return Count(
-        totals.raw,
-        totals.distinct,
-        totals.classes,
+        *counts(totals),
         up_to,
-        by_sum=tuple(SumCount(*row) for row in totals.by_sum),
-        by_cell=tuple(CellCount(row.key or 0, *row[1:]) for row in totals.by_cell),
+        by_sum=tuple(SumCount(row.key, *counts(row)) for row in totals.by_sum),
+        by_cell=tuple(CellCount(row.key or 0, *counts(row)) for row in totals.by_cell),
         complete=True,
         engine=job.engine,
-        by_bound=tuple(BoundCount(row.key or 0, *row[1:]) for row in totals.by_bound),
+        by_bound=tuple(BoundCount(row.key or 0, *counts(row)) for row in totals.by_bound),
         _asked=(problem, place, sums is not None),
     )
 

@@ -7,7 +7,7 @@ from frenicle.api.square import Square
 from frenicle.models.errors import as_flag
 from frenicle.models.numbers import whole
 from frenicle.models.problem import Problem
-from frenicle.solver.counting.engines import accepted
+from frenicle.solver.counting.engines import accept
 from frenicle.solver.counting.listing import Stack, listed
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.scheduler import worker_count
@@ -66,7 +66,7 @@ def stacks(
     ).restated
     request.system  # noqa: B018 (it refuses a problem past the limits)
     if engine != "auto":
-        accepted(request, engine)
+        accept(request, engine)
     found = listed(request, engine, worker_count(workers), stop)
     if not problem.has_sum:  # restating may have given it one
         found = ((grids, [None] * len(grids)) for grids, _ in found)

@@ -21,6 +21,7 @@ MAX_LAST_SIZE = 100
 @options.up_to
 @click.option("--bound", metavar="B", help="The largest value allowed, or a range A..B:STEP.")
 @click.option("--by-cell", metavar="ROW,COLUMN", help="Break the count down by this cell's value.")
+@click.option("--raw", is_flag=True, help="Count filled grids alone, and no classes.")
 @click.option("--triangle", is_flag=True, help="With a range of sizes: every NxK with K up to N.")
 @options.engine
 @options.symmetry
@@ -47,7 +48,7 @@ def command(
       frenicle count blocks 2..6 --triangle --up-to none --format bfile
     """
     names = "bound", "up_to", "by_cell", "engine", "symmetry", "workers", "checkpoint", "scheduler"
-    how = {name: given.pop(name) for name in names}
+    how = {name: given.pop(name) for name in [*names, "raw"]}
     if ".." in (given["sum"] or ""):
         how["sums"], given["sum"] = given["sum"], None
     if (

@@ -6,13 +6,13 @@ from seeds import seeds
 
 import frenicle
 from frenicle.models.lowering.restating import restated
-from frenicle.solver.counting.engines import ENGINES
+from frenicle.solver.counting.engines import ENGINES, refusal
 from frenicle.solver.counting.request import Request
 
 
 def refusals(problem, up_to):
     request = Request(problem, up_to).restated
-    return {name: engine.refusal(request) for name, engine in ENGINES.items()}
+    return {name: refusal(request, name) for name in ENGINES}
 
 
 def counts(problem, **how):
@@ -26,7 +26,7 @@ def test_respelling_changes_nothing(seed):
     plain, up_to = spellings.pop("plain"), "all" if seed % 4 == 3 else "dihedral"
     offered = refusals(plain, up_to)
     wanted = counts(plain, up_to=up_to, engine="cpsat", symmetry=False)
-    engines = [name for name, refusal in offered.items() if refusal is None]
+    engines = [name for name, reason in offered.items() if reason is None]
     for turn, (name, problem) in enumerate(spellings.items(), seed):
         assert refusals(problem, up_to) == offered, (name, problem.wording)
         engine = engines[turn % len(engines)]

@@ -12,7 +12,7 @@ from test_engines import orbit_leaders
 
 import frenicle
 from frenicle.models.values import Pool
-from frenicle.solver.counting.cells.fixed import Burnside
+from frenicle.solver.counting.averaging import is_worth_averaging
 from frenicle.solver.counting.engines import ENGINES, series_advice
 from frenicle.solver.counting.forecast import log_solutions
 from frenicle.solver.counting.request import Request
@@ -134,7 +134,7 @@ def test_with_repeats_a_search_looks_at_no_square(monkeypatch):
     problem = frenicle.magic(4, values="0..3", repeats=True)
     looked_at = frenicle.count(problem, by_cell=(1, 1), up_to="all")
     monkeypatch.delattr("frenicle.symmetry.classes.Classes.first")
-    assert Burnside.is_worthwhile(Request(problem))
+    assert is_worth_averaging(Request(problem))
     found = frenicle.count(problem, up_to="all")
     assert rows(found.by_sum) == rows(looked_at.by_sum)
     assert (found.distinct, found.classes) == (looked_at.distinct, looked_at.classes)

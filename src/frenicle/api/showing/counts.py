@@ -46,6 +46,8 @@ class Shown:
         found = count.by_cell if cell else count.by_bound if nested else count.by_sum
         rows = [list(vars(row).values()) for row in found]
         key, width = "value" if cell else "bound" if nested else "sum", 3 + self.classes
+        if count.distinct is None:
+            width = 2
         footer = None if nested else ["all", count.raw, count.distinct, count.classes][:width]
         key = problem.sum_noun if key == "sum" else key
         columns = [key, "raw", "distinct", "classes"][:width]
@@ -57,11 +59,13 @@ class Shown:
                     f"A class can be in several rows, so the {name} column does not add up."
                 )
                 break
-        summary = f"{count.distinct:,} distinct, {count.raw:,} raw"
+        summary = f"{count.raw:,} raw"
+        if count.distinct is not None:
+            summary = f"{count.distinct:,} distinct, {summary}"
         if count.up_to not in _PLAIN:
             summary += f", {count.classes:,} {_MEANING[count.up_to]}"
         lines.append(f"{summary} (engine: {count.engine})")
-        bfile = _bfile(f"{title}, by {key}, {_MEANING[count.up_to]}", key, rows)
+        bfile = _bfile(f"{title}, by {key}, {_meaning(count)}", key, rows)
         self.out.table(table, text="\n".join(lines), data=self.data(count), bfile=bfile)
 
     def by_size(
@@ -74,6 +78,8 @@ class Shown:
     ) -> None:
         up_to, first = counts[0].up_to, problems[0]
         columns = ["size", "raw", "distinct", "classes"][: 3 + (up_to not in _PLAIN)]
+        if counts[0].distinct is None:
+            columns = columns[:2]
         rows = [
             [str(p.figure).replace("×", "x"), c.raw, c.distinct, c.classes][: len(columns)]
             for p, c in zip(problems, counts, strict=True)
@@ -85,13 +91,15 @@ class Shown:
         title += [f"bound {row.bound}" for row in counts[0].by_bound[-1:]]
         table = Table(", ".join(title), columns, rows)
         order = f"the triangle n x k, {orders.start} <= k <= n, by rows" if triangle else "by order"
-        comment = f"frenicle count: {table.title}, {order}, {_MEANING[up_to]}"
+        comment = f"frenicle count: {table.title}, {order}, {_meaning(counts[0])}"
         if not triangle:
             comment += _meaning_of_index("order", orders.start, orders.step)
         elif orders.step > 1:
             comment += f"; n and k go in steps of {orders.step}"
         offset = orders.start // orders.step
-        terms = [(index, count.classes or 0) for index, count in enumerate(counts, offset)]
+        terms = [
+            (index, count.classes or count.raw or 0) for index, count in enumerate(counts, offset)
+        ]
         self.out.table(
             table,
             text="\n".join([table.title, *_text(table, first.look.notation, bars=False)]),
@@ -112,6 +120,10 @@ class Shown:
         return {"sizes": sizes, "complete": counts[-1].complete}
 
 
+def _meaning(count: Count) -> str:
+    return _MEANING["none" if count.distinct is None else count.up_to]
+
+
 def _size(problem: Problem) -> object:
     return problem.look.drawing.size if problem.look.drawing else problem.shape
 
@@ -124,7 +136,9 @@ def _bfile(comment: str, key: str, rows: list[list[Any]]) -> BFile | None:
     step = max(steps, default=1)
     if keys:
         comment += _meaning_of_index(key, keys[0], step)
-    return BFile([(row[0] // step, row[3]) for row in rows], [f"frenicle count: {comment}"])
+    return BFile(
+        [(row[0] // step, row[3] or row[1]) for row in rows], [f"frenicle count: {comment}"]
+    )
 
 
 def _meaning_of_index(key: str, first: int, step: int) -> str:

@@ -1,0 +1,71 @@
+"""What a rule on a few cells can see of a whole orbit of squares.
+
+The image of a square x under a permutation p is x[p], so a rule on the tuple of cells T reads
+x[p[T]]. As p runs over a group, p[T] runs over the orbit of T and meets each tuple equally often.
+To know how many images keep the rule, it is enough to try it once on each tuple of that orbit.
+
+A class under some moves counts if any of its members keeps the rule. Those members are read on the
+tuples p[d[T]], for each move d. Such a set of tuples is a *view*, and it has an orbit of its own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from frenicle.models.interruption import heed_stop
+from frenicle.models.numbers import Array
+from frenicle.symmetry.group import Chain
+
+
+def orbit_of(cells: Sequence[int], group: Chain) -> Array:
+    """Return the different images of a tuple of cells, one to a row, in a fixed order."""
+    kind = np.min_scalar_type(group.cells)
+    found = np.array(cells, dtype=kind)[None]
+    for level in reversed(group.levels):
+        heed_stop()
+        images = level.astype(kind)[:, found].reshape(len(level) * len(found), len(cells))
+        found = _different_rows(images)
+    return found
+
+
+@dataclass(frozen=True)
+class Views:
+    """The orbit of one view. Each stands for `weight` of the group's elements."""
+
+    members: Array
+    """For each view, the places of its tuples in the orbit of the rule's tuple."""
+    cells: Array | None
+    """For each view, where the cell that a count is broken down by has gone."""
+    weight: int
+
+
+def views_of(rule: Array, orbit: Array, moves: Array, cell: int | None, group: Chain) -> Views:
+    """Find the views of the tuple `rule` under `moves`. `orbit` is that tuple's own."""
+    seen = _different_rows(moves[:, rule])
+    cells, places = np.unique_inverse(np.append(seen, [] if cell is None else [cell]).astype(int))
+    images = orbit_of(cells.tolist(), group)
+    known = _as_words(orbit)
+    members = np.empty((len(images), len(seen) + (cell is not None)), dtype=np.int32)
+    for k in range(len(seen)):
+        heed_stop()
+        tuples = images[:, places[k * len(rule) : (k + 1) * len(rule)]]
+        members[:, k] = np.searchsorted(known, _as_words(tuples))
+    members[:, : len(seen)].sort(axis=1)
+    if cell is not None:
+        members[:, -1] = images[:, places[-1]]
+    members = _different_rows(members)
+    chosen = None if cell is None else members[:, -1]
+    return Views(members[:, : len(seen)], chosen, group.order // len(members))
+
+
+def _as_words(rows: Array) -> Array:
+    """View each row as one item that can be sorted and sought. A short one is an integer."""
+    raw = np.ascontiguousarray(rows).view(np.uint8).reshape(len(rows), -1)
+    if raw.shape[1] <= 8:
+        return np.pad(raw, [(0, 0), (0, 8 - raw.shape[1])]).view(np.uint64)[:, 0]
+    return raw.view(f"V{raw.shape[1]}")[:, 0]
+
+
+def _different_rows(rows: Array) -> Array:
+    return np.asarray(rows[np.unique(_as_words(rows), return_index=True)[1]])
