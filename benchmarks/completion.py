@@ -4,12 +4,14 @@
     python benchmarks/completion.py planted      grids cut from random squares, by order and share
     python benchmarks/completion.py band         the hardest of those, by blanks to a line
     python benchmarks/completion.py pandiagonal  pandiagonal grids, by order and number of clues
+    python benchmarks/completion.py rules        grids with a few rules beside their totals
     python benchmarks/completion.py hints        CP-SAT with and without a construction as a hint
     python benchmarks/completion.py small        grids up to order 5, start-up included
     python benchmarks/completion.py huge         order 2,600 round a 3×3 block, with peak memory
 
 Plain CP-SAT is `frenicle.cp_model` with the solver's default settings. Times are on the clock, with
 imports and compiles left out, except in `small` and `huge`, which time the whole command.
+`rules` gives processor time.
 """
 
 import argparse
@@ -24,9 +26,17 @@ import time
 from pathlib import Path
 
 import numpy as np
-from completion_grids import PANDIAGONAL, planted, planted_pandiagonal, scattered
+from completion_grids import (
+    PANDIAGONAL,
+    SIDE_RULES,
+    planted,
+    planted_pandiagonal,
+    random_square,
+    scattered,
+    side_rules,
+)
 from ortools.sat.python import cp_model
-from timing import row
+from timing import heading, row
 
 import frenicle
 from frenicle.solver.run_cpsat import solve
@@ -51,7 +61,7 @@ METHODS = {"complete": by_complete, "cpsat": by_cpsat}
 
 
 def timed(method, problem, given):
-    """Seconds, or None if the grid was not solved."""
+    """Return the seconds that a method takes, or None if it does not solve the grid."""
     start = time.perf_counter()
     solved = METHODS[method](problem, given.workers, given.time_limit)
     return time.perf_counter() - start if solved else None
@@ -68,11 +78,13 @@ def csplib(given):
 
 
 def summary(method, problems, given):
-    """The median time of the grids solved, and how many were if not all."""
+    """Word the median time of the grids that are solved, and their number if it is not all."""
     times = [timed(method, problem, given) for problem in problems]
     solved = [t for t in times if t is not None]
-    part = f" ({len(solved)} of {len(times)})" * (len(solved) < len(times))
-    return f"{statistics.median(solved):.2f}{part}" if solved else "none"
+    if not solved:
+        return "none"
+    median = f"{statistics.median(solved):.2f}"
+    return median if len(solved) == len(times) else f"{median} ({len(solved)} of {len(times)})"
 
 
 def print_head(title, columns):
@@ -122,6 +134,29 @@ def pandiagonal(given):
             make = planted_pandiagonal if order in PANDIAGONAL else scattered
             sets = (problems(make, order, count) for count in given.clues)
             row(order, *(summary(method, each, given) for each in sets))
+
+
+def rules(given):
+    """Time each grid with each set of side rules, on several choices of blanks."""
+    grids = {f"`magic {n}`, half given": ("magic", n, planted(n, 0.5, 0)) for n in (20, 40, 100)}
+    for family, order in [("magic", 30), ("most-perfect", 16), ("pandiagonal", 7)]:
+        grids[f"`{family} {order}`, empty"] = family, order, None
+    heading("Grid", *SIDE_RULES)
+    for name, (family, order, clues) in grids.items():
+        square = random_square(order, 0) if clues is not None else None
+        if square is None:
+            square = np.asarray(frenicle.complete(frenicle.problem(family, order), seed=1).square)
+        cells = []
+        for kind in SIDE_RULES:
+            seconds = []
+            for seed in range(given.grids):
+                own = side_rules(kind, square, clues, seed)
+                problem = frenicle.problem(family, order, clues=clues, rules=own)
+                start = time.process_time()
+                if by_complete(problem, given.workers, given.time_limit):
+                    seconds.append(time.process_time() - start)
+            cells.append(f"{max(seconds):.2f}" if len(seconds) == given.grids else "none")
+        row(name, *cells)
 
 
 def hints(given):
@@ -188,7 +223,7 @@ def huge(given, order=2600):
 
 def main():
     parts = {"csplib": csplib, "planted": by_order, "hints": hints, "small": small, "huge": huge}
-    parts |= {"band": band, "pandiagonal": pandiagonal}
+    parts |= {"band": band, "pandiagonal": pandiagonal, "rules": rules}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -116,3 +116,26 @@ def scattered(n, count, seed):
     rng = np.random.default_rng([n, count, seed, 2])
     numbers, places = (rng.permutation(n * n).reshape(n, n) for _ in range(2))
     return np.ma.array(numbers + 1, mask=places >= count)
+
+
+SIDE_RULES = ["None", "Redundant", "Inequality", "Tight", "Weighted", "Product", "Several"]
+
+
+def side_rules(kind, square, clues, seed):
+    """Write rules of one of the `SIDE_RULES` about random blanks, such that `square` keeps them."""
+    n = len(square)
+    blanks = np.arange(n * n) if clues is None else np.flatnonzero(clues.mask)
+    cells = np.random.default_rng([n, seed, 4]).choice(blanks, 6, replace=False)
+    cells = cells[square.flat[cells].argsort()]
+    a, b, c, d, e, f = (f"r{cell // n + 1}c{cell % n + 1}" for cell in cells)
+    u, v, w, x, y, z = square.flat[cells].tolist()
+    parity = "odd" if y % 2 else "even"
+    return {
+        "None": [],
+        "Redundant": ["r1c1 != r1c2"],
+        "Inequality": [f"{a} < {b}"],
+        "Tight": [f"{f} - {a} >= {z - u}"],
+        "Weighted": [f"{a} + 2*{b} - 3*{c} = {u + 2 * v - 3 * w}"],
+        "Product": [f"{c} * {d} = {w * x}"],
+        "Several": [f"{a} < {b}", f"{b} < {c}", f"{d} in [{x}, {y}, {z}]", f"{parity}({e})"],
+    }[kind]

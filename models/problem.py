@@ -80,11 +80,6 @@ class Problem:
         return isinstance(self.figure, Rectangle)
 
     @property
-    def sides(self) -> Shape:
-        """A grid's shape, or else about that of a square with as many cells."""
-        return self.shape if self.is_grid else (math.isqrt(self.cells),) * 2
-
-    @property
     def cells(self) -> int:
         return self.figure.cells
 

@@ -1,5 +1,6 @@
 """Short searches round a completion: is there another, and would other values allow one?"""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,28 +13,34 @@ from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.solving import solve
-from frenicle.solver.completion.task import MAX_SMALL_CELLS, Options
+from frenicle.solver.completion.task import MAX_SMALL_CELLS, ROOMY, Options, longest_line
+from frenicle.solver.completion.turns import FIRST_EFFORT
 from frenicle.solver.presolve.deduction import deduce
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.presolve.space import space_of
 from frenicle.solver.runtime.stop import Stop
 
+MAX_COMPARED_CELLS = 100
+"""In a larger figure no second completion is looked for."""
+SHORT_PATIENCE = 0.05
+
 
 def is_only(problem: Problem, grid: Array, stop: Stop) -> bool | None:
-    """Whether there is no other completion, if a short search can tell."""
-    if problem.cells > 4 * MAX_SMALL_CELLS:
+    """Tell whether there is no other completion, or return None if a short search cannot."""
+    if problem.cells > MAX_COMPARED_CELLS:
         return None
     if any((image != grid).any() and solves(problem, image) for image in variants(problem, grid)):
         return False
-    if problem.cells <= MAX_SMALL_CELLS or (~problem.clues.given).sum() <= 4 * max(problem.sides):
+    few = ROOMY * max(longest_line(problem), math.isqrt(problem.cells))
+    if problem.cells <= MAX_SMALL_CELLS or (~problem.clues.given).sum() <= few:
         with suppress(LimitError, InputError):
-            other = solve(problem, stop, Options(avoid=Grid.filled(grid), patience=0.05))
+            other = solve(problem, stop, Options(avoid=Grid.filled(grid), patience=SHORT_PATIENCE))
             return isinstance(other, Impossible)
     return None
 
 
 def loosened(problem: Problem, any_values: bool, stop: Stop) -> Problem | None:
-    """A small problem that is impossible, on the first looser terms that allow a completion."""
+    """Loosen a small problem that is impossible, in the first way that allows a completion."""
     looser = []
     if any_values and isinstance(problem.values, Pool):
         looser.append(replace(problem, values=Domain.INTEGERS))
@@ -43,13 +50,13 @@ def loosened(problem: Problem, any_values: bool, stop: Stop) -> Problem | None:
         looser.append(replace(problem, values=Domain.RATIONALS))
     for other in looser if problem.cells <= MAX_SMALL_CELLS else ():
         with suppress(LimitError, InputError):
-            if isinstance(solve(other, stop, Options(patience=0.01)), Solved):
+            if isinstance(solve(other, stop, Options(patience=FIRST_EFFORT)), Solved):
                 return other
     return None
 
 
 def misses_sum(bare: Problem, stop: Stop) -> bool:
-    """Whether a problem's whole values plainly cannot make the sum that it asks for."""
+    """Tell whether a problem's whole values plainly cannot make the sum that it asks for."""
     with suppress(LimitError):
         if bare.sum is not None:
             broken = any((rule.target({0: bare.sum}) or 0) % 1 for rule in bare.totals[:1])
@@ -58,14 +65,14 @@ def misses_sum(bare: Problem, stop: Stop) -> bool:
 
 
 def misses_ties(problem: Problem, stop: Stop) -> bool:
-    """Whether a short search shows that its values do not suit it."""
+    """Tell whether a short search shows that a problem cannot be solved in its values."""
     with suppress(LimitError):
-        return isinstance(solve(problem, stop, Options(patience=0.05)), Impossible)
+        return isinstance(solve(problem, stop, Options(patience=SHORT_PATIENCE)), Impossible)
     return False
 
 
 def with_endless_values(bare: Problem, clues: Grid, stop: Stop) -> Problem:
-    """The problem with the narrowest endless values whose rules can be met, or else the widest."""
+    """Give a problem the narrowest endless values that can meet its rules, or else the widest."""
     for repeats in (True,) if bare.repeats else (False, True):
         for values in (Domain.INTEGERS, Domain.RATIONALS):
             with suppress(InputError, LimitError):

@@ -1,8 +1,9 @@
 """What is left of a problem once its sums are known: blanks on lines, and values to put in them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -15,11 +16,17 @@ from frenicle.models.problem import Problem
 
 MAX_ENTRIES = 5
 """On a large grid, the lines that a cell may lie on, on average."""
+MAX_LISTABLE_BLANKS = 3000
+MAX_LISTABLE_VALUES = 30_000
+MAX_LISTABLE_CODE = 10**7
 
 
 @dataclass(frozen=True)
 class Blanks:
-    """Values are codes on `scale`, and a line is a group of some rule that still has blanks."""
+    """The blanks of a grid, and the lines through them.
+
+    Values are codes on `scale`, and a line is a group of some rule that still has blanks.
+    """
 
     grid: Grid
     lines: Array
@@ -27,7 +34,7 @@ class Blanks:
     need: Array
     sizes: Array
     values: Array
-    """Rising from 0, each as often as it may be used."""
+    """The codes on offer, rising from 0, each as often as it may be used."""
     scale: Scale
     crossed: bool
     """Whether each blank's first two lines are its row and its column."""
@@ -35,8 +42,17 @@ class Blanks:
     def __len__(self) -> int:
         return len(self.lines)
 
+    @cached_property
+    def is_listable(self) -> bool:
+        """Whether a search can afford tables of all the blanks, lines and codes."""
+        if len(self) > MAX_LISTABLE_BLANKS or len(self.need) > 2 * MAX_LISTABLE_BLANKS:
+            return False
+        if self.values[-1] > MAX_LISTABLE_CODE:
+            return False
+        return bool(np.count_nonzero(np.diff(self.values)) < MAX_LISTABLE_VALUES)
+
     def shunned(self, avoid: Grid | None) -> Array:
-        """For each blank, the code that `avoid` has there, or -1."""
+        """Return the code that `avoid` has in each blank, or -1."""
         codes, blank = np.full(len(self), -1), ~self.grid.given
         if avoid is not None:
             own = [self.scale.code(value) for value in avoid.numbers[blank & avoid.given].tolist()]
@@ -46,7 +62,7 @@ class Blanks:
         return codes
 
     def filled(self, codes: Array) -> Array:
-        """The grid with these codes in its blanks."""
+        """Return the grid with these codes in its blanks."""
         numbers = self.scale.numbers(codes)
         grid = self.grid.numbers.astype(np.result_type(numbers, self.grid.numbers))
         grid[~self.grid.given] = numbers
@@ -54,7 +70,7 @@ class Blanks:
 
 
 def coded(values: Array) -> tuple[Scale, Array]:
-    """Rising values as codes, with their scale."""
+    """Return a scale for rising values, and their codes on it."""
     if values.dtype == object:
         scale = Scale.fitting(values.tolist())
         return scale, np.array(scale.codes(values.tolist()), dtype=object)
@@ -67,7 +83,7 @@ def coded(values: Array) -> tuple[Scale, Array]:
 def blanks_of(
     problem: Problem, grid: Grid, sums: dict[int, Number], values: Array
 ) -> Blanks | None:
-    """The blanks of `grid`, to be filled from `values`. None if the kernels cannot take them.
+    """Describe the blanks of `grid`, to be filled from `values`, unless no kernel can take them.
 
     A line whose need is no whole code gets the need -1, which nothing meets.
     """
@@ -80,6 +96,11 @@ def blanks_of(
     count = int((~grid.given).sum())
     if int(codes[-1]) * count >= SAFE >> 12:
         return None
+    crossing = [Lines(problem.shape, upright) for upright in (False, True)]
+    crossed = all(any(rule.groups == lines for rule in problem.totals) for lines in crossing)
+    if crossed:
+        first = [next(r for r in problem.totals if r.groups == lines) for lines in crossing]
+        problem = replace(problem, constraints=tuple(dict.fromkeys(first + problem.totals)))
     rules = list(remainders(problem, grid, sums))
     groups = [rule.blanks for rule in rules]
     covers = [np.bincount(g[g >= 0], minlength=count).astype(np.int16) for g in groups]
@@ -109,9 +130,6 @@ def blanks_of(
                 sizes.append(k)
     if not need:
         return None
-    crossed = [rule.groups for rule in problem.totals[:2]] == [
-        Lines(problem.shape, upright) for upright in (False, True)
-    ]
     return Blanks(
         grid,
         lines,

@@ -22,8 +22,9 @@ from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
 from frenicle.models.values import MAX_LISTED, MAX_PRIME, Domain, Pool
 from frenicle.solver.completion.outcome import Outcome, Solved
-from frenicle.solver.completion.search import FIRST_EFFORT, find
+from frenicle.solver.completion.search import find
 from frenicle.solver.completion.task import Options
+from frenicle.solver.completion.turns import FIRST_EFFORT
 from frenicle.solver.presolve import bounding
 from frenicle.solver.presolve.deduction import Deduced, deduce
 from frenicle.solver.presolve.factors import divisors

@@ -9,8 +9,9 @@ import frenicle
 from frenicle.models.checking import arithmetic
 from frenicle.models.lowering.cpsat import Model
 from frenicle.models.lowering.system import System
-from frenicle.solver.completion.search import _attempts
+from frenicle.solver.completion.table import METHODS
 from frenicle.solver.completion.task import Options, Task
+from frenicle.solver.completion.turns import attempts
 from frenicle.solver.counting import fingerprints, request
 from frenicle.solver.counting.engines import ENGINES
 from frenicle.symmetry.complement import complement_holds
@@ -103,7 +104,7 @@ def test_a_checkpoint_tells_it_from_the_plain_problem(taught, tmp_path):
 @pytest.mark.parametrize("order", [4, 12])
 def test_only_cpsat_and_checked_constructions_get_a_turn(order):
     task = Task(rising(frenicle.magic(order), 0, 1), {}, Options(patience=10))
-    used = {method.attempt.__module__.split(".")[4] for method, *_ in _attempts(task)}
+    used = {attempt.method.name for attempt in attempts(task, METHODS["auto"], seed=0)}
     assert used == {"sat", "disguises"}
 
 

@@ -9,29 +9,43 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from frenicle.models.constraints import Total
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks, incidence_of
 from frenicle.solver.completion.methods.blank_order import Schedule, schedule
 from frenicle.solver.completion.outcome import Outcome, Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 from frenicle.solver.presolve.proofs import Impossible
 
 BATCH = 25_000
 """Partial grids in a batch, times the values that each may take next."""
 WORK_A_SECOND = 3 * 10**7
+PERIOD, SHARE = 3, 20
+"""An attempt that runs out is wasted, so it has a turn only every few rounds, and a long one."""
 
 
 @dataclass(frozen=True)
 class _Batch:
-    """One row for each partial grid."""
+    """Some partial grids. Each array has a row for each of them."""
 
     need: Array
     stock: Array
     ranks: Array
-    """Of the values placed so far, in the schedule's order."""
+    """The rank of each value that is placed so far, in the schedule's order."""
 
 
-def exhaust(task: Task, turn: Turn) -> Outcome | None:
+def refusal(task: Task) -> str | None:
+    if not task.is_small:
+        return "it takes only small grids"
+    return "it takes only lines with known sums" if task.whole is None else None
+
+
+def budget(task: Task, this_round: Round) -> float:
+    return 0 if this_round.number % PERIOD else SHARE * this_round.effort
+
+
+def attempt(task: Task, turn: Turn) -> Outcome | None:
     blanks, avoid, (_, effort, rng, stop) = task.blanks, task.options.avoid, turn
     if (plan := schedule(blanks.lines, blanks.sizes, rng)) is None:
         return None
@@ -126,3 +140,6 @@ class _Search:
             least = batch.stock * (batch.stock.cumsum(axis=1) <= len(self.on) - placed)
             alive &= least @ self.values <= batch.need[:, self.rows].sum(axis=1)
         return alive
+
+
+METHOD = Method(name="batches", attempt=attempt, kinds=(Total,), refusal=refusal, budget=budget)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 
+from frenicle.models.constraints import STATEMENTS, Total
 from frenicle.models.errors import InputError
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.outcome import Outcome, Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import MAX_TRIVIAL_BLANKS, Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 from frenicle.solver.counting.cells.engine import STEP_SECONDS, CellsEngine
 from frenicle.solver.counting.gates import open_gates
 from frenicle.solver.counting.request import Request
@@ -13,10 +15,25 @@ from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.runtime.scheduler import running
 from frenicle.solver.runtime.stop import Stop
 
+MAX_COMPILED_CELLS = 64
 RUN_ON = 30
 """A search may seem to need this many turns, for it mostly ends at its first solution."""
 QUICK = 3e6
 """Steps that take less time than a compile."""
+
+
+def refusal(task: Task) -> str | None:
+    if task.problem.cells > MAX_COMPILED_CELLS:
+        return f"it takes {MAX_COMPILED_CELLS} cells at most"
+    return None if task.is_unusual else "plain totals are not worth a compile for each problem"
+
+
+def budget(task: Task, this_round: Round) -> float:
+    """Pass the first round if there are few blanks, or if a random completion is wanted."""
+    if task.has_side_rules and not this_round.is_late:
+        return 0
+    due = this_round.number or (task.count > MAX_TRIVIAL_BLANKS and task.options.seed is None)
+    return this_round.effort if due else 0
 
 
 def attempt(task: Task, turn: Turn) -> Outcome | None:
@@ -55,3 +72,8 @@ def attempt(task: Task, turn: Turn) -> Outcome | None:
 
 def _request(task: Task) -> Request:
     return Request(task.problem, symmetry=task.options.avoid is None, visiting=True)
+
+
+METHOD = Method(
+    name="cells", attempt=attempt, kinds=(Total, *STATEMENTS), refusal=refusal, budget=budget
+)

@@ -1,23 +1,62 @@
 """Completions that are a construction in disguise: turned, complemented, or with lines moved."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from frenicle.models.checking.arithmetic import solves
+from frenicle.models.constraints import EVERY_KIND
 from frenicle.models.constructions.catalogue import constructed
 from frenicle.models.constructions.hints import variants
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 
 WITNESSES = 64
 """How many clues are tried first, to turn a square down cheaply."""
+MAX_SEARCHED_BLANKS = 400
+"""With more blanks, a search finds a random square only if the rules are plain lines."""
+MAX_HOPEFUL_BLANKS = 10**4
+
+
+def refusal(task: Task) -> str | None:
+    return None if task.options.avoid is None else "it cannot avoid a solution"
+
+
+def _goes_first(task: Task) -> bool:
+    """Tell whether a construction is what is wanted, or all that can be had, and is cheap to try.
+
+    Building every construction is slow at a great size, and clues seldom agree with one.
+    """
+    cells = task.problem.cells
+    if cells > MAX_SOLVER_CELLS and task.count < cells:
+        return False
+    if task.options.seed is None:
+        return True
+    return task.count > MAX_SEARCHED_BLANKS and not task.has_plain_lines
+
+
+def _first_budget(task: Task, this_round: Round) -> float:
+    return this_round.effort if _goes_first(task) else 0
+
+
+def _later_budget(task: Task, this_round: Round) -> float:
+    """Wait for as long as a search may well find a square that is more random."""
+    if _goes_first(task):
+        return 0
+    if this_round.is_last or not (task.is_regular or task.has_side_rules):
+        return this_round.effort
+    hopeful = task.is_roomy and task.count <= MAX_HOPEFUL_BLANKS
+    due = this_round.is_late if hopeful else this_round.number > 0
+    return this_round.effort if due else 0
 
 
 def attempt(task: Task, turn: Turn) -> Solved | None:
-    """With a seed, whatever the clues leave open is chosen at random."""
+    """Try each construction. With a seed, whatever the clues leave open is chosen at random."""
     problem, rng = task.problem, None if task.options.seed is None else turn.rng
     cells = np.flatnonzero(problem.clues.given)
     for _, square in constructed(problem):
@@ -33,7 +72,7 @@ def attempt(task: Task, turn: Turn) -> Solved | None:
 def _matched(
     square: Array, clues: Grid, cells: Array, rng: np.random.Generator | None
 ) -> Iterator[Array]:
-    """Rearrangements of the square's rows and columns that agree with the clues.
+    """Yield rearrangements of the square's rows and columns that agree with the clues.
 
     They are of the kinds that keep some family's rules, which the caller checks.
     """
@@ -146,3 +185,14 @@ def _mirrored(
     order[list(upper)] = list(upper.values())
     order[size - half :] = last - order[:half][::-1]
     return order
+
+
+FIRST = Method(
+    name="disguises",
+    attempt=attempt,
+    kinds=EVERY_KIND,
+    refusal=refusal,
+    budget=_first_budget,
+    once=True,
+)
+LATER = replace(FIRST, budget=_later_budget)

@@ -10,10 +10,30 @@ nearest blend, which the Frank-Wolfe method approaches. They are rounded and che
 
 import numpy as np
 
+from frenicle.models.constraints import Total
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 from frenicle.solver.presolve.proofs import Impossible
+
+SHARE = 0.1
+SMALL_SHARE = 0.5
+"""Its shares of a round's effort. A proof that exists is mostly found in a few steps."""
+PERIOD, SMALL_PERIOD = 2, 3
+EFFORT_A_BLANK = 1e-6
+
+
+def refusal(task: Task) -> str | None:
+    return "it takes only lines with known sums" if task.whole is None else None
+
+
+def budget(task: Task, this_round: Round) -> float:
+    if task.is_small:
+        return 0 if this_round.number % SMALL_PERIOD else SMALL_SHARE * this_round.effort
+    if this_round.number % PERIOD == 0 or (task.is_spacious and this_round.is_early):
+        return 0
+    return SHARE * this_round.effort + EFFORT_A_BLANK * task.count
 
 
 def attempt(task: Task, turn: Turn) -> Impossible | None:
@@ -40,7 +60,7 @@ def attempt(task: Task, turn: Turn) -> Impossible | None:
 
 
 def _heaviest(weights: Array, values: Array) -> Array:
-    """The arrangement with the greatest weighted total."""
+    """Return the arrangement with the greatest weighted total."""
     order, negative = weights.argsort(), int((weights < 0).sum())
     placed = np.empty(len(weights), dtype=np.int64)
     placed[order[:negative]] = values[:negative]
@@ -53,3 +73,6 @@ def _line_totals(blanks: Blanks, placed: Array) -> Array:
     for lines in blanks.lines.T:
         np.add.at(totals, lines, placed)
     return totals[:-1]
+
+
+METHOD = Method(name="relaxation", attempt=attempt, kinds=(Total,), refusal=refusal, budget=budget)

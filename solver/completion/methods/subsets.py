@@ -7,25 +7,37 @@ from fractions import Fraction
 
 import numpy as np
 
+from frenicle.models.constraints import Total
 from frenicle.models.numbers import Number
 from frenicle.solver.completion.blanks import Blanks, blanks_of, coded
 from frenicle.solver.completion.methods.beam import method as beam
 from frenicle.solver.completion.methods.exchanges import method as exchanges
 from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
+
+
+def refusal(task: Task) -> str | None:
+    return None if task.is_selection else "it only chooses values whose total the lines settle"
+
+
+def budget(task: Task, this_round: Round) -> float:
+    return 0 if task.is_small else this_round.effort
 
 
 def attempt(task: Task, turn: Turn) -> Solved | None:
     blanks = _sample(task, exchanges.Settler(10**5 + 30 * task.count, turn.rng, turn.stop))
     if blanks is None:
         return None
-    if beam.takes(blanks) and (task.thickness < 11 or not blanks.crossed):
+    thin = task.thickness < exchanges.AMPLE_THICKNESS
+    if not beam.blanks_refusal(blanks) and (thin or not blanks.crossed):
         return beam.arrange(blanks, None, turn)
-    return exchanges.arrange(blanks, turn._replace(effort=turn.effort + task.count / 10**5))
+    effort = turn.effort + exchanges.EFFORT_A_BLANK * task.count
+    return exchanges.arrange(blanks, turn._replace(effort=effort))
 
 
 def _sample(task: Task, settler: exchanges.Settler) -> Blanks | None:
-    """Blanks with some of the values, that have the right total. An unknown sum is guessed."""
+    """Give the blanks a sample of the values with the right total. An unknown sum is guessed."""
     problem, spare, sums, rng = task.problem, task.spare(), dict(task.sums), settler.rng
     assert problem.plain_cover
     (rule, groups), grid = problem.plain_cover, problem.clues
@@ -58,3 +70,6 @@ def _sample(task: Task, settler: exchanges.Settler) -> Blanks | None:
     if len(near) < count or not settler(offered, holders, lines, need):
         return None
     return blanks_of(problem, grid, sums, spare[near[holders < count]])
+
+
+METHOD = Method(name="subsets", attempt=attempt, kinds=(Total,), refusal=refusal, budget=budget)

@@ -5,23 +5,21 @@ none is a proof. Its pieces are taken in a random order.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from frenicle.models.constraints import STATEMENTS, Total
 from frenicle.models.grid import Grid
-from frenicle.models.lowering.algebra import cell_lattice
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.outcome import Outcome, Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 from frenicle.solver.counting.gates import Probe, piece_gates
 from frenicle.solver.counting.sweep.ways import (
     Way,
-    may_be_rigid,
-    problem_refusal,
-    rigid_freedom,
-    values_refusal,
     ways,
 )
 from frenicle.solver.presolve.proofs import Impossible
@@ -33,35 +31,33 @@ if TYPE_CHECKING:
     from frenicle.solver.counting.sweep.tree import Tree
 
 Walks = dict[bytes, tuple[Array, list[Array]]]
-"""From a piece's gates to those gates after its whole walk, and its squares."""
+"""It maps a piece's gates to those gates after its whole walk, and to its squares."""
 
-MAX_SPARE = 8
-"""Each value to spare multiplies the search."""
+MAX_TINY_CELLS = 16
 PIECE = 2e4
+"""Steps in each of the pieces that the search is cut into."""
 RUN_ON = 200
 """A search that seems to need no more than this many turns is given them all at once."""
 MAX_KEPT = 3e6
 """Steps in a search whose squares are kept, for a puzzle or a conflict sifts them many times."""
 
 
-def takes(task: Task) -> bool:
-    problem = task.problem
-    if (
-        problem_refusal(problem)
-        or not may_be_rigid(problem)
-        or len(task.pool) > problem.cells + MAX_SPARE
-    ):
-        return False
-    if values_refusal(task.system):
-        return False
-    lattice = cell_lattice(task.system)
-    return lattice is None or len(lattice.basis) <= rigid_freedom(problem)
+def refusal(task: Task) -> str | None:
+    return None if task.is_rigid else "it takes only rigid linear rules on distinct values"
+
+
+def _large_budget(task: Task, this_round: Round) -> float:
+    return 0 if task.is_small else this_round.effort
+
+
+def _small_budget(task: Task, this_round: Round) -> float:
+    """Wait with a tiny grid, which is nearly always completed without a compile."""
+    due = task.problem.cells > MAX_TINY_CELLS or this_round.is_late
+    return this_round.effort if task.is_small and due else 0
 
 
 def attempt(task: Task, turn: Turn) -> Outcome | None:
-    known = task.kept(_ways)
-    known[:] = known or ways(task.system, turn.stop)
-    for rank, way in enumerate(tuple(known)):
+    for rank, way in enumerate(task.kept(_ways, turn.stop)):
         probe = way.tree.probe(turn.stop)
         steps = turn.effort / way.tree.step_seconds
         if probe.steps <= RUN_ON * steps:
@@ -73,9 +69,8 @@ def attempt(task: Task, turn: Turn) -> Outcome | None:
     return None
 
 
-def _ways(task: Task) -> list[Way]:
-    """Filled by the first attempt, for the rest."""
-    return []
+def _ways(task: Task, stop: Stop) -> list[Way]:
+    return ways(task.system, stop)
 
 
 def _search(task: Task, way: Way, probe: Probe, steps: int, turn: Turn) -> Outcome | None:
@@ -93,13 +88,14 @@ def _search(task: Task, way: Way, probe: Probe, steps: int, turn: Turn) -> Outco
 
 @lru_cache(maxsize=1)
 def _walks(tree: "Tree") -> Walks:
+    """Return the walks of the latest tree. They outlive a task, but never change an answer."""
     return {}
 
 
 def _walk(
     tree: "Tree", gates: Array, steps: int, stop: Stop, walks: Walks | None
 ) -> Iterator[Array]:
-    """As `Tree.squares`, to the last detail, so that what was kept changes no answer."""
+    """Yield just what `Tree.squares` would, from the kept walks if this one is among them."""
     if walks is None:
         yield from tree.squares(gates, stop, steps)
         return
@@ -118,7 +114,7 @@ def _walk(
 def _chosen(
     task: Task, stacks: Iterator[Array], way: Way, rng: np.random.Generator
 ) -> Array | None:
-    """A square in the orbit of one of these: the first that will do or, with a seed, any."""
+    """Choose a square from these orbits: the first that will do or, with a seed, any."""
     found = (with_twins(task.system, rows) for rows in stacks if len(rows))
     if (avoid := task.options.avoid) is not None:
         found = (_differing(task, avoid, squares, way.group) for squares in found)
@@ -128,7 +124,7 @@ def _chosen(
 
 
 def _drawn(stacks: Iterator[Array], way: Way, rng: np.random.Generator) -> Array | None:
-    """Every square of their orbits is equally likely."""
+    """Draw a square, so that every square of these orbits is equally likely."""
     square, seen = None, 0
     for squares in stacks:
         seen += len(squares)
@@ -141,9 +137,22 @@ def _drawn(stacks: Iterator[Array], way: Way, rng: np.random.Generator) -> Array
 
 
 def _differing(task: Task, avoid: Grid, squares: Array, group: Chain) -> Array:
-    """The values differ, so a symmetry that moves a cell changes what it holds."""
+    """Return those of the squares, and of their images, that differ from `avoid`.
+
+    One image is enough: the values differ, so a symmetry that moves a cell changes what it holds.
+    """
     cells = np.flatnonzero(avoid.given)
     moving = [move for move in group.generators if (move[cells] != cells).any()]
     squares = np.vstack([squares, *(squares[:, move] for move in moving[:1])])
     differs = task.system.scales[1].numbers(squares[:, cells]) != avoid.numbers.flat[cells]
     return np.asarray(squares[differs.any(axis=1)])
+
+
+FOR_LARGE = Method(
+    name="sweeping",
+    attempt=attempt,
+    kinds=(Total, *STATEMENTS),
+    refusal=refusal,
+    budget=_large_budget,
+)
+FOR_SMALL = replace(FOR_LARGE, budget=_small_budget)

@@ -94,8 +94,8 @@ def values_refusal(system: System) -> str | None:
 
 def rigid_freedom(problem: Problem) -> float:
     """Rules are rigid if they leave no more free cells than this, as equal blocks do."""
-    rows, columns = problem.sides
-    return 2 * math.sqrt(problem.cells) + abs(rows - columns) + 1
+    oblong = abs(problem.shape[0] - problem.shape[1]) if problem.is_grid else 0
+    return 2 * math.sqrt(problem.cells) + oblong + 1
 
 
 def may_be_rigid(problem: Problem) -> bool:

@@ -8,7 +8,8 @@ from seeds import seeds
 import frenicle
 from frenicle.models.checking.arithmetic import solves
 from frenicle.solver.completion.methods.annealing import method as annealing
-from frenicle.solver.completion.task import Options, Task, Turn
+from frenicle.solver.completion.task import Options, Task
+from frenicle.solver.completion.turns import Turn
 from frenicle.solver.runtime.stop import Stop
 
 

@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -18,7 +19,9 @@ from frenicle.solver.completion.methods import batches, disguises, relaxation, s
 from frenicle.solver.completion.methods.beam import method as beam
 from frenicle.solver.completion.methods.trees import method as trees
 from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.completion.task import Options, Task, Turn
+from frenicle.solver.completion.search import find
+from frenicle.solver.completion.task import Options, Task
+from frenicle.solver.completion.turns import Turn
 from frenicle.solver.presolve.deduction import deduce
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.runtime.stop import Stop
@@ -137,7 +140,7 @@ def test_each_search_agrees_with_brute_force(family, size, options):
             avoid = Grid.from_rows(rng.choice(expected)).keeping(mask)
             expected = [s for s in expected if not matching([s], avoid.entries())]
         task, turn = task_of(posed, avoid=avoid), Turn(seen, 1.0, draws, Stop())
-        found = [search(task, turn) for search in (trees.exhaust, batches.exhaust)]
+        found = [search(task, turn) for search in (trees.attempt, batches.attempt)]
         found.append(beam.attempt(task, turn._replace(effort=0.002)) or Impossible())
         if seen < 8:
             options = Options(seen % 2 or None, avoid=avoid, engine="cpsat")
@@ -170,10 +173,16 @@ def test_planted_grids_are_completed(order, share):
 
 
 @pytest.mark.parametrize("order", [8, 14])
-def test_a_planted_grid_is_never_impossible_however_short_the_time(order):
+def test_a_planted_grid_is_never_impossible_however_short_the_search(order):
+    """Patience is counted in steps, so the same grids are solved on every machine."""
+    solved_shares = []
     for seed, share in enumerate([0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.9, 1]):
-        result = frenicle.complete(planted(order, share, seed % 2), time_limit=0.1)
-        assert result.status in ("solved", "unknown")
+        clues = planted(order, share, seed % 2)
+        with suppress(frenicle.LimitError):
+            found = find(frenicle.magic(order, clues=clues), Stop(), Options(patience=0.04))
+            assert_magic(found.grid, clues)
+            solved_shares.append(share)
+    assert len(solved_shares) >= 5
 
 
 @pytest.mark.parametrize(

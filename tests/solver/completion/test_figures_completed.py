@@ -5,6 +5,11 @@ import random
 from seeds import seeds
 
 import frenicle
+from frenicle.models.grid import Grid
+from frenicle.solver.completion.outcome import Solved
+from frenicle.solver.completion.search import find
+from frenicle.solver.completion.task import Options
+from frenicle.solver.runtime.stop import Stop
 
 NAMES = "triangle 3, triangle 4, triangle 6, triangle-blocks 3, triangle-blocks 4, star 6, star 9"
 NAMES += ", cycle 5, path 5, hexagon 3, cube 3"
@@ -20,7 +25,9 @@ def test_planted_and_altered_clues(seed):
     for total in (square.sum, None, square.sum + 1):
         problem = frenicle.problem(family, size, clues=clues, sum=total)
         found = frenicle.complete(problem, workers=1)
-        raw = frenicle.count(problem, engine="cpsat", symmetry=False, time_limit=5).raw
         assert found.status == "solved" or total == square.sum + 1
-        if raw is not None:
-            assert (found.status == "solved") == (raw > 0) and found.unique in (None, raw == 1)
+        refereed = find(problem, Stop(), Options(engine="cpsat"))
+        assert found.status == ("solved" if isinstance(refereed, Solved) else "impossible")
+        if found.unique is not None:
+            other = find(problem, Stop(), Options(engine="cpsat", avoid=Grid.filled(refereed.grid)))
+            assert found.unique == (not isinstance(other, Solved))

@@ -12,7 +12,7 @@ from frenicle.solver.completion.methods.beam import method as beam
 from frenicle.solver.completion.methods.blank_order import following
 from frenicle.solver.completion.methods.tabu import method as tabu
 from frenicle.solver.completion.methods.tabu import pairings
-from frenicle.solver.completion.task import Turn
+from frenicle.solver.completion.turns import Turn
 from frenicle.solver.runtime.stop import Stop
 
 
@@ -55,7 +55,7 @@ def test_pandiagonal_grids_with_four_clues(order, make):
 def test_tabu_keeps_the_pairs_of_an_ultramagic_grid(order):
     clues = scattered(order, 2, 0)
     task = task_of(frenicle.problem("ultramagic", order, clues=clues))
-    assert tabu.takes(task.blanks)
+    assert tabu.refusal(task) is None
     square = tabu.attempt(task, turn_of(5)).grid
     assert_pandiagonal(square, clues)
     assert (square + square[::-1, ::-1] == order**2 + 1).all()
@@ -81,7 +81,7 @@ def test_tabu_takes_values_with_an_offset_and_a_step():
 def test_the_beam_completes_planted_grids(order, share):
     clues = planted(order, share, 0)
     task = task_of(frenicle.magic(order, clues=clues))
-    assert beam.takes(task.blanks)
+    assert beam.refusal(task) is None
     found = (beam.attempt(task, turn_of(0.1, seed)) for seed in range(50))
     assert_magic(next(filter(None, found)).grid, clues)
 
@@ -97,7 +97,7 @@ def test_a_seed_repeats(method):
 def test_a_heuristic_says_nothing_of_an_impossible_grid(method):
     """No pandiagonal square of 1..36 exists."""
     task = task_of(frenicle.problem("pandiagonal", 6))
-    assert method.takes(task.blanks)
+    assert method.refusal(task) is None
     assert method.attempt(task, turn_of(0.02)) is None
 
 

@@ -1,6 +1,7 @@
 """Completing rigid grids by the sweep."""
 
 import random
+from dataclasses import replace
 
 import brute
 import numpy as np
@@ -28,7 +29,9 @@ def cut(square, count, rng):
 @pytest.mark.parametrize("sifted", [False, True])
 @seeds(12, 60)
 def test_it_finds_a_completion_just_where_there_is_one(seed, sifted, monkeypatch):
-    alone = table.Method(sweeping.attempt, lambda task, round, effort: effort, table.EVERY_KIND)
+    alone = replace(
+        sweeping.FOR_LARGE, refusal=lambda task: None, budget=lambda task, now: now.effort
+    )
     monkeypatch.setitem(table.METHODS, "auto", [alone])
     monkeypatch.setattr(sweeping, "ways", lambda system, stop: [Way(system, sifted)])
     rng = random.Random(seed)

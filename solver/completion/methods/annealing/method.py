@@ -5,20 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frenicle.models.constraints import STATEMENTS, Total
+from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.methods.annealing.demands import Demands, UnfitError
 from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import MAX_TRIVIAL_BLANKS, Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 
 STEPS_A_SECOND = 3 * 10**6
 STEPS_A_BLANK = 50_000
 """Before a fresh start."""
 SCHEDULES = np.linspace(0.5, 0.3, 8), np.linspace(0.2, 0.1, 8)
 """Equations yield to the hotter, and totals that must differ to the colder."""
+SHARE = 20
+"""Its effort, in rounds' efforts, where the rules have no structure to search by."""
+MAX_WAITING_BLANKS = 400
+"""With no more blanks than this it waits a round, which spares easy figures a compile."""
 
 
 class Tables(NamedTuple):
-    """What is the same at every start."""
+    """The kernel's arrays that are the same at every start."""
 
     cells: list[int]
     forms: Array
@@ -26,6 +33,26 @@ class Tables(NamedTuple):
     terms: tuple[Array, Array]
     uses: tuple[Array, Array]
     layers: Array
+
+
+def refusal(task: Task) -> str | None:
+    if task.options.avoid is not None:
+        return "it cannot avoid a solution"
+    if task.count <= MAX_TRIVIAL_BLANKS:
+        return "so few blanks are not worth a compile"
+    if not task.is_unusual:
+        return "it is slow at plain totals"
+    if task.has_side_rules and task.problem.cells > MAX_SOLVER_CELLS:
+        return f"it takes {MAX_SOLVER_CELLS:,} cells at most"
+    return None
+
+
+def budget(task: Task, this_round: Round) -> float:
+    if task.has_side_rules:
+        return this_round.effort if this_round.is_late else 0
+    if this_round.number == 0 and task.count <= MAX_WAITING_BLANKS:
+        return 0
+    return SHARE * this_round.effort
 
 
 def attempt(task: Task, turn: Turn) -> Solved | None:
@@ -85,7 +112,7 @@ def _packed(lists: Iterable[dict[int, int]]) -> tuple[Array, Array]:
 
 
 def _start(tables: Tables, dealt: Array) -> tuple[Array, Array, Array]:
-    """The forms, sitters and places, with each free integer where its forms want it on average."""
+    """Make the forms, sitters and places. A free integer starts where its forms want it."""
     from frenicle.solver.completion.methods.annealing.kernel import (
         FIRST_SEAT,
         HIGH,
@@ -110,3 +137,8 @@ def _start(tables: Tables, dealt: Array) -> tuple[Array, Array, Array]:
     seated = forms[forms[:, SEATS] > 0]
     np.add.at(sitters, seated[:, FIRST_SEAT] + seated[:, VALUE] % seated[:, SEATS], 1)
     return forms, sitters, places
+
+
+METHOD = Method(
+    name="annealing", attempt=attempt, kinds=(Total, *STATEMENTS), refusal=refusal, budget=budget
+)

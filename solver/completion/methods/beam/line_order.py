@@ -12,7 +12,7 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks, incidence_of
-from frenicle.solver.completion.task import Turn
+from frenicle.solver.completion.turns import Turn
 
 HEAT = 0.18
 DEMAND = 0.22

@@ -8,16 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frenicle.models.constraints import Total
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks
 from frenicle.solver.completion.methods.beam.line_order import ranks_of
 from frenicle.solver.completion.methods.blank_order import Schedule, following
-from frenicle.solver.completion.methods.trees import method as trees
 from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 from frenicle.solver.runtime.stop import Stop
 
+TIGHT_SHARE = 0.5
+"""Its share of a round's effort where lines have few blanks."""
+FORECAST_EFFORT = 5e-11
+"""What the forecast costs for each blank and each pair of lines."""
 MAX_LINES = 3000
 MAX_BYTES = 200 * 10**6
 MAX_RUN = 4
@@ -35,7 +40,7 @@ WHIM = 0.2
 
 
 class Order(NamedTuple):
-    """As in `trees.Order`, but with the lines numbered in the order in which they are finished."""
+    """The cells and their lines, as `trees` has them. Lines are numbered as they are finished."""
 
     levels: Array
     forcing: Array
@@ -52,7 +57,7 @@ class Outlook(NamedTuple):
 
     centre: float
     strain: float
-    """That of the grid with no blank filled."""
+    """The strain of the grid with no blank filled."""
     variances: Array
     gains: Array
     doubts: Array
@@ -62,15 +67,28 @@ class Outlook(NamedTuple):
     """For each level, the weight on the log of the variance of the values left."""
 
 
-def takes(blanks: Blanks) -> bool:
-    """The kernel lists the values left for each partial grid, and keeps needs in 32 bits."""
-    few = len(blanks.values) <= 2 * len(blanks) and len(blanks.need) <= MAX_LINES
-    return bool(few and trees.takes(blanks) and blanks.need.max() < 2**31)
+def refusal(task: Task) -> str | None:
+    if task.whole is None:
+        return "it takes only lines with known sums"
+    return blanks_refusal(task.whole)
 
 
-def overhead(blanks: Blanks) -> float:
-    """The effort that the forecast takes, however narrow the beam."""
-    return 5e-11 * len(blanks) * len(blanks.need) ** 2
+def blanks_refusal(blanks: Blanks) -> str | None:
+    """Say why the kernel, which lists the values left in each partial grid, cannot take these."""
+    if len(blanks.values) > 2 * len(blanks):
+        return "it takes two values for each blank at most"
+    if len(blanks.need) > MAX_LINES or not blanks.is_listable:
+        return "there are too many lines, blanks or values"
+    return "a line's need must fit in 32 bits" if blanks.need.max() >= 2**31 else None
+
+
+def budget(task: Task, this_round: Round) -> float:
+    """Wait for a round whose effort pays for the forecast, however narrow the beam then is."""
+    if task.is_small or task.whole is None or (task.is_spacious and this_round.is_early):
+        return 0
+    if this_round.effort < FORECAST_EFFORT * len(task.whole) * len(task.whole.need) ** 2:
+        return 0
+    return this_round.effort if task.is_roomy else TIGHT_SHARE * this_round.effort
 
 
 def attempt(task: Task, turn: Turn) -> Solved | None:
@@ -134,7 +152,7 @@ def _outlook(order: Order, stop: Stop) -> Outlook:
 
 
 def _widths(order: Order, values: int, effort: float) -> Array:
-    """How many partial grids to keep after each level."""
+    """Work out how many partial grids to keep after each level."""
     starts, ends = order.levels[:-1], order.levels[1:]
     shares = np.minimum(1, ENDGAME / (len(order.lines) - starts)) ** 2.2
     words = len(order.need) - order.closed[ends] + values - ends
@@ -142,3 +160,6 @@ def _widths(order: Order, values: int, effort: float) -> Array:
     footprint = 8 * (shares * words).max() + 8 * shares.sum() + 64
     widths: Array = np.ceil(shares * min(effort * 1e9 / nanoseconds, MAX_BYTES / footprint))
     return widths.astype(np.int64)
+
+
+METHOD = Method(name="beam", attempt=attempt, kinds=(Total,), refusal=refusal, budget=budget)

@@ -41,7 +41,8 @@ def merge_errors(
             holders[given], holders[taken] = holders[taken], holders[given]
             for row, old, new in ((one, given, taken), (other, taken, given)):
                 places[row] = np.append(places[row][~np.isin(places[row], old)], new)
-            failures *= not errors[other]
+            if errors[other]:  # two errors have become one
+                failures = 0
             errors[other] += errors[one]
             errors[one] = 0
     return not errors.any()
@@ -57,7 +58,7 @@ class Router:
 
     NEIGHBOURS = 6
     MAX_PAIRS = 20
-    """For each column. More would add to the work and not to the paths."""
+    """The exchanges that are listed for each column. More would add work, but few paths."""
 
     def __init__(
         self,
@@ -75,7 +76,7 @@ class Router:
         self._pairs: dict[int, tuple[Array, Array]] = {}
 
     def __call__(self) -> bool:
-        """Whether every column is now right."""
+        """Mend what it can, and tell whether every column is now right."""
         self._errors = errors = _errors(self._values, self._columns[self._holders], self._need)
         gap = np.ptp(self._values) / len(self._values)
         if np.count_nonzero(abs(errors) > 30 * gap) > 4 + len(errors) // 20:
@@ -130,7 +131,7 @@ class Router:
             holders[one], holders[other] = holders[other], holders[one]
 
     def _differing(self, gain: int) -> tuple[Array, Array]:
-        """The places of neighbouring values in one row that differ by `gain`: lower, and higher."""
+        """Find neighbouring values in one row that differ by `gain`: their places, lower first."""
         if gain not in self._pairs:
             values, lower, higher = self._values, [], []
             for apart in range(1, self.NEIGHBOURS + 1):

@@ -17,19 +17,29 @@ from functools import partial
 
 import numpy as np
 
+from frenicle.models.constraints import Total
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks
 from frenicle.solver.completion.methods.exchanges.last_errors import Router, merge_errors
 from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 from frenicle.solver.runtime.stop import Stop
 
 STEPS_A_SECOND = 2 * 10**7
+EFFORT_A_BLANK = 1e-5
+"""What an attempt needs for each blank, however early the round."""
+MIN_THICKNESS, AMPLE_THICKNESS = 8, 11
+"""The blanks to a line from which exchanges can succeed, and from which they mostly do."""
+THIN_SHARE = 0.3
+"""Its share of a round's effort between those two."""
+LATE_SHARE = 0.2
+"""What is left of that in late rounds, if the lines are plain: by then it seldom succeeds."""
 
 
 @dataclass(frozen=True)
 class Settler:
-    """Runs the kernel, for at most `steps` steps at a time."""
+    """A callable that runs the kernel, for at most `steps` steps at a time."""
 
     steps: int
     rng: np.random.Generator
@@ -64,12 +74,31 @@ class Settler:
         return False
 
 
+def refusal(task: Task) -> str | None:
+    if not task.is_arrangement or task.whole is None:
+        return "it only arranges all the values on lines with known sums"
+    if task.is_listable and (not task.whole.crossed or task.thickness < MIN_THICKNESS):
+        return "unless a grid is huge, it needs rows and columns with many blanks"
+    return None
+
+
+def budget(task: Task, this_round: Round) -> float:
+    if task.is_small or not task.is_arrangement:
+        return 0
+    effort = this_round.effort
+    if task.is_listable and task.thickness < AMPLE_THICKNESS:
+        effort *= THIN_SHARE
+        if this_round.is_late and task.is_plain_and_roomy:
+            effort *= LATE_SHARE
+    return effort + EFFORT_A_BLANK * task.count
+
+
 def attempt(task: Task, turn: Turn) -> Solved | None:
     return arrange(task.blanks, turn)
 
 
 def arrange(blanks: Blanks, turn: Turn) -> Solved | None:
-    """One try, with one value for each blank."""
+    """Make one try at blanks that have just one value each."""
     settler = Settler(int(turn.effort * STEPS_A_SECOND), turn.rng, turn.stop)
     rows, columns = blanks.lines[:, 0], blanks.lines[:, min(1, blanks.lines.shape[1] - 1)]
     # Step 3 is the hard one, so the lines with more blanks play the columns.
@@ -94,12 +123,12 @@ def arrange(blanks: Blanks, turn: Turn) -> Solved | None:
 
 
 def _lying_on(blanks: Blanks, lines: Array) -> Array:
-    """From a mask of lines, a mask of their blanks."""
+    """Turn a mask of lines into a mask of their blanks."""
     return np.asarray(np.append(lines, False)[blanks.lines].any(axis=1))
 
 
 def _awkward(blanks: Blanks, rows: Array, columns: Array) -> Array:
-    """A mask of the lines for step 1."""
+    """Return a mask of the lines that step 1 puts right."""
     awkward: Array = np.ones(len(blanks.need), dtype=bool)
     if not blanks.crossed:
         return awkward
@@ -120,7 +149,7 @@ def _awkward(blanks: Blanks, rows: Array, columns: Array) -> Array:
 def _settle_awkward(
     blanks: Blanks, awkward: Array, frozen: Array, settler: Settler
 ) -> Array | None:
-    """For each frozen blank, the index of its value."""
+    """Take step 1, and return the index of each frozen blank's value."""
     names = np.append(np.where(awkward, np.cumsum(awkward) - 1, -1), -1).astype(np.int32)
     own = np.sort(names[blanks.lines[frozen]], axis=1)[:, ::-1]
     own = own[:, : (own >= 0).sum(axis=1).max()]
@@ -136,7 +165,7 @@ def _settle_awkward(
 def _settle_crossed(
     values: Array, rows: Array, columns: Array, need: Array, settler: Settler
 ) -> Array | None:
-    """Steps 2 and 3: the value of each blank."""
+    """Take steps 2 and 3, and return the value of each blank."""
     (rows, row_need), (columns, column_need) = _renamed(rows, need), _renamed(columns, need)
     holders = _dealt_in_runs(values, rows, row_need, settler.rng)
     merge = partial(merge_errors, values, holders, rows, row_need, settler.rng, settler.stop)
@@ -156,7 +185,7 @@ def _settle_crossed(
 
 
 def _dealt_in_runs(values: Array, rows: Array, need: Array, rng: np.random.Generator) -> Array:
-    """The blank that holds each value, such that the rows are nearly right.
+    """Choose the blank that holds each value, so that the rows are nearly right.
 
     Each run gets a key, and the runs take the values in the order of their keys. The runs of a row
     come in clusters whose keys are near, or fairly near, so its values differ on every scale.
@@ -190,13 +219,13 @@ def _dealt_in_runs(values: Array, rows: Array, need: Array, rng: np.random.Gener
 
 
 def _per_group(rows: Array, groups: Array, rng: np.random.Generator) -> Array:
-    """A random number from 0 to 1 for each stretch over which both arrays stay the same."""
+    """Draw a random number from 0 to 1 for each stretch over which both arrays stay the same."""
     new = (np.diff(rows, prepend=-1) != 0) | (np.diff(groups, prepend=-1) != 0)
     return np.asarray(rng.random(new.sum())[np.cumsum(new) - 1])
 
 
 def _renamed(lines: Array, need: Array) -> tuple[Array, Array]:
-    """The lines that occur, numbered from 0, and their needs."""
+    """Number the lines that occur from 0, and return them with their needs."""
     occurs = np.bincount(lines, minlength=len(need)) > 0
     return (np.cumsum(occurs, dtype=np.int32) - 1)[lines], need[occurs]
 
@@ -206,5 +235,8 @@ def _shuffled(count: int, rng: np.random.Generator) -> Array:
 
 
 def _grouped(keys: Array) -> Array:
-    """A stable order by key. The keys fit in 16 bits, for which NumPy has a radix sort."""
+    """Sort stably by key. The keys fit in 16 bits, for which NumPy has a radix sort."""
     return np.argsort(keys.astype(np.int16), kind="stable")
+
+
+METHOD = Method(name="exchanges", attempt=attempt, kinds=(Total,), refusal=refusal, budget=budget)

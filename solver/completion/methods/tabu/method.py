@@ -8,15 +8,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from frenicle.models.constraints import Total
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks, incidence_of
 from frenicle.solver.completion.methods.tabu.pairings import Pairing, assumed, required
 from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 
-MAX_BLANKS = 1024
+FIRST_ROUND = 2
+"""It waits until this round, which spares easy grids its compile."""
+ROOMY_SHARE = 6
+"""Its effort, in rounds' efforts, where lines have many blanks."""
+MIN_BLANKS, MAX_BLANKS = 16, 1024
+MAX_MEAN_GAP = 4
+MIN_LINES_TO_A_BLANK = 3
 MAX_LINES_TO_A_BLANK = 30
-"""So that overlaps fit in a byte."""
+"""With more lines through a blank, overlaps would not fit in a byte."""
 MAX_RUN = 4 * 10**6
 """Steps before a fresh start."""
 
@@ -32,13 +40,25 @@ class Start(NamedTuple):
     energy: int
 
 
-def takes(blanks: Blanks) -> bool:
-    """Values must be distinct and close, and lines neither few nor more than the blanks."""
-    count, values = len(blanks), blanks.values
-    if not 16 <= count <= MAX_BLANKS or blanks.lines.shape[1] > MAX_LINES_TO_A_BLANK:
-        return False
-    close = len(values) == count and np.diff(values).all() and values[-1] < 4 * count
-    return bool(close and blanks.sizes.sum() >= 3 * count > 3 * (blanks.sizes > 2).sum())
+def refusal(task: Task) -> str | None:
+    if not task.is_arrangement or task.whole is None:
+        return "it only arranges all the values on lines with known sums"
+    blanks, count = task.whole, task.count
+    if not MIN_BLANKS <= count <= MAX_BLANKS:
+        return f"it takes from {MIN_BLANKS} to {MAX_BLANKS:,} blanks"
+    if not np.diff(blanks.values).all() or blanks.values[-1] >= MAX_MEAN_GAP * count:
+        return "the values must be distinct and close together"
+    if blanks.sizes.sum() < MIN_LINES_TO_A_BLANK * count:
+        return "the blanks lie on too few lines"
+    if blanks.lines.shape[1] > MAX_LINES_TO_A_BLANK or (blanks.sizes > 2).sum() >= count:
+        return "the blanks lie on too many lines"
+    return None
+
+
+def budget(task: Task, this_round: Round) -> float:
+    if task.is_small or this_round.number < FIRST_ROUND:
+        return 0
+    return ROOMY_SHARE * this_round.effort if task.is_roomy else this_round.effort
 
 
 def attempt(task: Task, turn: Turn) -> Solved | None:
@@ -76,14 +96,14 @@ def _arrange(blanks: Blanks, mates: Array, turn: Turn) -> Solved | None:
 
 
 def _dealt_in_pairs(mates: Array, rng: np.random.Generator) -> Array:
-    """The blanks in a random order in which mates are opposite."""
+    """Put the blanks in a random order in which mates are opposite."""
     luck = rng.permutation(len(mates))
     upper = rng.permutation(np.flatnonzero(luck > luck[mates]))
     return np.append(mates[upper[::-1]], upper)
 
 
 def _start(vectors: Array, errors: Array, holders: Array, mates: Array, values: Array) -> Start:
-    """With mates the kernel gets the upper half of the values and one more.
+    """Make the kernel's arrays. With mates it gets the upper half of the values and one more.
 
     What a blank gains its mate loses, so its vector is the difference of the two. The middle two
     values belong to mates, whose exchange would then count twice. So all else is doubled.
@@ -106,3 +126,6 @@ def _start(vectors: Array, errors: Array, holders: Array, mates: Array, values: 
         (errors @ vectors).astype(np.int32),
         int(errors @ errors),
     )
+
+
+METHOD = Method(name="tabu", attempt=attempt, kinds=(Total,), refusal=refusal, budget=budget)

@@ -19,7 +19,7 @@ class Pairing(NamedTuple):
 
 
 def required(blanks: Blanks) -> Pairing | None:
-    """The pairing that the rules ask for, if they do."""
+    """Return the pairing that the rules ask for, if they ask for one."""
     values = blanks.values
     incidence = incidence_of(blanks.lines, len(blanks.need))
     pairs = incidence[(blanks.sizes == 2) & (blanks.need == values[-1])]
@@ -32,7 +32,7 @@ def required(blanks: Blanks) -> Pairing | None:
 
 
 def assumed(task: Task, rng: np.random.Generator) -> Pairing | None:
-    """A pairing that takes lines to lines and that the clues allow, with their mates filled in."""
+    """Find a pairing that takes lines to lines and suits the clues, and fill in their mates."""
     problem, values = task.problem, task.pool.array()
     if not _symmetric(values):
         return None
@@ -54,7 +54,7 @@ def _symmetric(values: Array) -> bool:
 
 
 def _torus_pairings(height: int, width: int, rng: np.random.Generator) -> Iterator[Array]:
-    """For each cell its mate: half way round the torus, or else opposite about some point."""
+    """Yield each cell's mate: half way round the torus, and then opposite about each point."""
     cells = np.arange(height * width).reshape(height, width)
     if height % 2 == width % 2 == 0:
         yield np.roll(cells, (height // 2, width // 2), (0, 1)).ravel()
@@ -63,7 +63,7 @@ def _torus_pairings(height: int, width: int, rng: np.random.Generator) -> Iterat
 
 
 def _with_mates(clues: Grid, mates: Array, values: Array) -> Grid | None:
-    """The clues and their complements, and the middle value in a cell that is its own mate."""
+    """Add the clues' complements, and the middle value in a cell that is its own mate."""
     numbers = clues.numbers.astype(np.result_type(values, clues.numbers)).ravel()
     given, total = clues.given.flatten(), values[0] + values[-1]
     alone = (mates == np.arange(len(mates))) & ~given

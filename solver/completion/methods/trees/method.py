@@ -1,20 +1,22 @@
 """Running the exhaustive search, which fills blanks in a fixed order."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from frenicle.models.constraints import Total
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.solver.completion.blanks import Blanks
 from frenicle.solver.completion.methods.blank_order import Schedule, narrowest
 from frenicle.solver.completion.outcome import Outcome, Solved
-from frenicle.solver.completion.task import Task, Turn
+from frenicle.solver.completion.task import Task
+from frenicle.solver.completion.turns import Method, Round, Turn
 from frenicle.solver.presolve.proofs import Impossible
 
-MAX_BLANKS = 3000
-MAX_VALUES = 30_000
-MAX_CODE = 10**7
+ROOMY_SHARE = 0.1
+"""Its share of a round's effort where lines have many blanks, so that it seldom ends."""
 
 
 class Order(NamedTuple):
@@ -33,7 +35,7 @@ class Order(NamedTuple):
 
 
 class Supply(NamedTuple):
-    """The values, likewise."""
+    """The values, as the kernel takes them."""
 
     values: Array
     """The different values, rising from 0."""
@@ -47,12 +49,21 @@ class Supply(NamedTuple):
     """Receives the rank of each cell's value."""
 
 
-def takes(blanks: Blanks) -> bool:
-    small = len(blanks) <= MAX_BLANKS and len(blanks.need) <= 2 * MAX_BLANKS
-    return small and blanks.values[-1] <= MAX_CODE and len(np.unique(blanks.values)) <= MAX_VALUES
+def refusal(task: Task) -> str | None:
+    return None if task.is_listable else "it takes only lines with known sums, and not too many"
 
 
-def exhaust(task: Task, turn: Turn) -> Outcome | None:
+def _tight_budget(task: Task, this_round: Round) -> float:
+    return 0 if task.is_small or task.is_roomy else this_round.effort
+
+
+def _roomy_budget(task: Task, this_round: Round) -> float:
+    if task.is_small or not task.is_roomy or (task.is_spacious and this_round.is_early):
+        return 0
+    return ROOMY_SHARE * this_round.effort
+
+
+def attempt(task: Task, turn: Turn) -> Outcome | None:
     from frenicle.solver.completion.methods.trees import kernel
 
     blanks, (_, effort, rng, stop) = task.blanks, turn
@@ -79,3 +90,9 @@ def _arguments(blanks: Blanks, plan: Schedule, avoid: Grid | None) -> tuple[Orde
     lines = blanks.lines[plan.order]
     order = Order(plan.levels, plan.forcing, lines, plan.slopes, blanks.need, blanks.sizes)
     return order, Supply(values, stock, rank, shunned[plan.order], found)
+
+
+FOR_TIGHT = Method(
+    name="trees", attempt=attempt, kinds=(Total,), refusal=refusal, budget=_tight_budget
+)
+FOR_ROOMY = replace(FOR_TIGHT, budget=_roomy_budget)
