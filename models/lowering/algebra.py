@@ -49,7 +49,7 @@ def _to_flint(rows: Array) -> Any:
     return fmpz_mat(rows.shape[0], rows.shape[1], rows.ravel().tolist())
 
 
-def _from_flint(rows: Any) -> Array:
+def from_flint(rows: Any) -> Array:
     heed_stop()
     entries = np.array([int(entry) for entry in rows.entries()], dtype=object)
     return entries.reshape(rows.nrows(), rows.ncols())
@@ -64,7 +64,7 @@ def lowest_terms(rows: Array) -> Array:
 def echelon(rows: Array) -> tuple[Array, list[int]]:
     """The reduced echelon form, each row in lowest whole terms, and its pivot columns."""
     reduced, unit, rank = _to_flint(rows).rref()
-    rows = lowest_terms(_from_flint(reduced if unit > 0 else -reduced)[:rank])
+    rows = lowest_terms(from_flint(reduced if unit > 0 else -reduced)[:rank])
     return rows, (rows != 0).argmax(axis=1).tolist()
 
 
@@ -104,10 +104,10 @@ def projector(rows: Array) -> Array:
         basis = echelon(rows)[0]
     own = _to_flint(basis)
     solved, _ = (own * own.transpose()).solve(own).numer_denom()
-    right = _from_flint(solved)
+    right = from_flint(solved)
     if len(basis) * np.abs(basis).max(initial=0) * np.abs(right).max(initial=0) < SAFE:
         return np.asarray(basis.T.astype(np.int64) @ right.astype(np.int64))
-    return _from_flint(own.transpose() * solved)
+    return from_flint(own.transpose() * solved)
 
 
 @dataclass(frozen=True)
@@ -161,13 +161,13 @@ def _whole_combinations(steps: Array, unit: int) -> Array:
     kept = sorted(last.values())
     conditions = left[kept]
     if conditions.shape[1] > len(kept):  # as many as there are rows say the same
-        conditions = _from_flint(_to_flint(conditions.T).hnf())[: len(kept)].T % unit
+        conditions = from_flint(_to_flint(conditions.T).hnf())[: len(kept)].T % unit
     width = conditions.shape[1]
     wraps = np.identity(len(kept) + width, dtype=object)
     wraps[:width] *= unit
     wraps[width:, :width] = conditions
     whole = steps - steps[[last[tuple(row)] for row in left]]
-    whole[kept] = _from_flint(_to_flint(wraps).hnf())[width:, width:] @ steps[kept]
+    whole[kept] = from_flint(_to_flint(wraps).hnf())[width:, width:] @ steps[kept]
     return np.asarray(whole // unit)
 
 

@@ -8,6 +8,7 @@ from frenicle.models.lowering.linear import over_cells
 from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
 from frenicle.solver.counting.request import Request
+from frenicle.solver.counting.series.regions import has_regions
 from frenicle.symmetry.discovery import group_keeping
 from frenicle.symmetry.group import Chain
 
@@ -36,7 +37,7 @@ def width(request: Request) -> float:
 def search_seconds(request: Request) -> float:
     """From the number of ways to fill the free cells. It is 0 where no series could compete."""
     problem = request.problem
-    suits_series = not problem.leftover and problem.cells <= MAX_SERIES_CELLS
+    suits_series = has_regions(problem) and problem.cells <= MAX_SERIES_CELLS
     if not suits_series or not isinstance(problem.values, Domain) or width(request) == math.inf:
         return 0
     rows, span = over_cells(problem), width(request) + 1 - problem.values.floor

@@ -19,6 +19,7 @@ from frenicle.solver.counting.reckoning import Reckoning
 from frenicle.solver.counting.referee import RefereeEngine
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.engine import SERIES_VALUES, SeriesEngine, refusal_of_sort
+from frenicle.solver.counting.series.regions import has_regions
 from frenicle.solver.counting.sifting import Loosening, Sifting
 from frenicle.solver.counting.sweep.engine import SweepEngine
 from frenicle.solver.runtime.pieces import Split
@@ -175,7 +176,12 @@ def series_advice(request: Request) -> str | None:
     """For a long search of a sort that a series could answer: why none does."""
     problem = request.problem
     indexed = request.sums or request.bounds or problem.sum is not None
-    if problem.values not in SERIES_VALUES or not indexed or request.visiting or problem.leftover:
+    if (
+        problem.values not in SERIES_VALUES
+        or not indexed
+        or request.visiting
+        or not has_regions(problem)
+    ):
         return None
     if reason := SeriesEngine.refusal(request):
         return f"The series engine would need no search, but {reason}."

@@ -79,7 +79,7 @@ class Chamber:
 def find_chamber(cone: Cone, normaliz: Normaliz, stop: Stop) -> Chamber | None:
     """The chamber of a cone, if it has rays of the kind supposed."""
     cells, sides = cone["index"], len(cone["inequalities"]) // cone["index"]
-    if cone["affine"]:
+    if cone["affine"] or not cone["plain"]:
         return None
     gram = projector(cone)
     ladders = _ladders(cone, gram, stop)

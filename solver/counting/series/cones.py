@@ -6,15 +6,16 @@ the squares are the lattice points of a cone. Otherwise they are those of a poly
 the section at 1 of a cone with one more coordinate, and the question is called affine.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from flint import fmpq_mat, fmpz_mat
 
+from frenicle.models.lowering.algebra import echelon, from_flint
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.series.question import Question
+from frenicle.solver.counting.series.regions import as_rows
 
 Cone: TypeAlias = dict[str, Any]
 """A cone or polyhedron as `worker` reads it."""
@@ -26,10 +27,10 @@ class Cones:
     def __init__(self, question: Question) -> None:
         n = self.cells = question.cells
         self.bounded = question.by == "bound"
-        rows = _matrix(question)
+        rows = as_rows(question.equations, question.cells)
         rows[:, -1] += question.least * rows[:, :n].sum(axis=1)
         # With the index first, one row at most of the echelon form holds it.
-        rows = np.roll(_echelon(np.hstack([rows[:, n : n + 1], np.delete(rows, n, 1)])), -1, 1)
+        rows = np.roll(echelon(np.hstack([rows[:, n : n + 1], np.delete(rows, n, 1)]))[0], -1, 1)
         rows[:, [-2, -1]] = rows[:, [-1, -2]]
         self.has_sum = bool(rows[:, n].any())
         if self.bounded and self.has_sum:
@@ -39,16 +40,30 @@ class Cones:
         if not self.bounded:
             self.shift = -rows[0, -1] // rows[0, n] if self.has_sum else 0
             rows[:, -1] += self.shift * rows[:, n]
-        self.affine = bool(rows[:, -1].any())
-        self.rows = rows if self.affine else rows[:, :-1]
+        walls = self._moved(question.inequalities, question.least)
+        moduli = np.array([row[-1] for row in question.congruences], dtype=object)[:, None]
+        multiples = self._moved([row[:-1] for row in question.congruences], question.least) % moduli
+        self.affine = any(part[:, -1].any() for part in (rows, walls, multiples))
+        width = n + 1 + self.affine
+        self.rows, self.walls = rows[:, :width], walls[:, :width]
+        """The equations, and the question's own inequalities."""
+        self._congruences = np.hstack([multiples[:, :width], moduli])
         self.lift = self._lift()
         """By how much the index grows if 1 is added to every cell, where that turns each square
         into another and the question is not affine. Otherwise 0."""
 
+    def _moved(self, given: Sequence[Sequence[int]], least: int) -> Array:
+        """Put rows over the cells, S and 1 in the cone's coordinates."""
+        rows, n = as_rows(given, self.cells), self.cells
+        rows[:, -1] += least * rows[:, :n].sum(axis=1) + self.shift * rows[:, n]
+        return rows
+
     def _lift(self) -> int:
-        n = self.cells
-        totals, shares = self.rows[:, :n].sum(axis=1), self.rows[:, n]
-        if self.affine or not (self.bounded or self.has_sum):
+        n, rows = self.cells, np.vstack([self.rows, self.walls])
+        totals, shares = rows[:, :n].sum(axis=1), rows[:, n]
+        if self.affine or len(self._congruences) or (self.bounded and len(self.walls)):
+            return 0
+        if not (self.bounded or self.has_sum):
             return 0
         lift = 1 if self.bounded else -totals[0] // shares[0]
         return 0 if (totals + lift * shares).any() else max(int(lift), 0)
@@ -59,23 +74,28 @@ class Cones:
         Where there is a `lift`, only of those whose first cell is 0. A bound is taken to be 0.
         """
         unit = np.identity(self.rows.shape[1], dtype=np.int64).astype(object)
-        zeros = [0] * bool(self.lift) + [self.cells] * self.bounded
+        zeros = [place for place, wanted in ((0, self.lift), (self.cells, self.bounded)) if wanted]
         return _kernel(np.vstack([self.rows, unit[zeros]]))
 
     def merged(self, labels: Sequence[int] | Array) -> Cone:
         """The squares in which cells with the same label are equal."""
         names, block = np.unique(labels, return_inverse=True)
         blocks, width = len(names), len(names) + 1 + self.affine
-        equations = np.zeros((len(self.rows), width), dtype=object)
-        np.add.at(equations.T, block, self.rows[:, : self.cells].T)
-        equations[:, blocks:] = self.rows[:, self.cells :]
+
+        def merged(rows: Array) -> Array:
+            own = np.zeros((len(rows), blocks), dtype=object)
+            np.add.at(own.T, block, rows[:, : self.cells].T)
+            return np.hstack([own, rows[:, self.cells :]])
+
         unit = np.identity(width, dtype=np.int64)
-        above = [unit[blocks] - unit[:blocks]] * self.bounded
+        sides = [unit[:blocks], unit[blocks] - unit[:blocks]] if self.bounded else [unit[:blocks]]
         return {
-            "equations": equations.tolist() or [[0] * width],
-            "inequalities": np.vstack([unit[:blocks], *above]).tolist(),
+            "equations": merged(self.rows).tolist() or [[0] * width],
+            "inequalities": np.vstack([*sides, merged(self.walls)]).tolist(),
+            "congruences": merged(self._congruences).tolist(),
             "index": blocks,
             "affine": self.affine,
+            "plain": not (len(self.walls) or len(self._congruences)),
         }
 
 
@@ -85,14 +105,15 @@ def endless(question: Question) -> Cone | None:
     If the sum does not rise, the cells and −S are nonnegative. An equation in which those that
     are not yet known to be 0 have one sign makes them 0 too.
     """
-    rows, n = _matrix(question)[:, :-1], question.cells
+    rows, n = as_rows(question.equations, question.cells)[:, :-1], question.cells
     signs, free = np.sign(rows) * ([1] * n + [-1]), np.ones(n + 1, dtype=bool)
     while free.any():
         positive, negative = (signs > 0) & free, (signs < 0) & free
         zeros = (positive | negative)[positive.any(axis=1) != negative.any(axis=1)]
         if not len(zeros):
             cells = np.identity(n + 1, dtype=np.int64)[:n].tolist()
-            return {"equations": rows.tolist(), "inequalities": cells, "index": n, "affine": False}
+            walls = cells + [list(row[:-1]) for row in question.inequalities]
+            return {"equations": rows.tolist(), "inequalities": walls, "index": n, "affine": False}
         free &= ~zeros.any(axis=0)
     return None
 
@@ -109,9 +130,9 @@ def projector(cone: Cone) -> Array:
     if not any(row[n] for row in rows):
         rows = [*rows, [0] * n + [1]]
     vectors, count = fmpz_mat(rows).nullspace()
-    cells = fmpz_mat(n, count, _array(vectors)[:n, :count].ravel().tolist())
+    cells = fmpz_mat(n, count, from_flint(vectors)[:n, :count].ravel().tolist())
     solved = fmpq_mat(cells.transpose() * cells).solve(fmpq_mat(cells.transpose()))
-    return _array((fmpq_mat(cells) * solved).numer_denom()[0])
+    return from_flint((fmpq_mat(cells) * solved).numer_denom()[0])
 
 
 def keeps(equations: Sequence[Sequence[int]], moves: Array) -> bool:
@@ -123,31 +144,10 @@ def keeps(equations: Sequence[Sequence[int]], moves: Array) -> bool:
     return fmpz_mat(np.vstack([rows, *moved]).tolist()).rank() == fmpz_mat(rows.tolist()).rank()
 
 
-def _matrix(question: Question) -> Array:
-    rows = [[int(entry) for entry in row] for row in question.equations]
-    return np.array(rows, dtype=object).reshape(len(rows), question.cells + 2)
-
-
-def _array(matrix: fmpz_mat) -> Array:
-    entries = np.array([int(entry) for entry in matrix.entries()], dtype=object)
-    return entries.reshape(matrix.nrows(), matrix.ncols())
-
-
-def _echelon(rows: Array) -> Array:
-    """The reduced echelon form with no zero row, each row in lowest terms."""
-    if not len(rows):
-        return rows
-    reduced, _, rank = fmpz_mat(rows.tolist()).rref()
-    rows = _array(reduced)[:rank]
-    for row in rows:
-        row //= math.gcd(*row)
-    return rows
-
-
 def _kernel(rows: Array) -> Array:
     """A short basis, in columns, of the integer vectors that all the rows take to zero."""
     count, width = rows.shape
     both = np.hstack([rows.T, np.identity(width, dtype=np.int64).astype(object)])
-    hermite = _array(fmpz_mat(both.tolist()).hnf())
+    hermite = from_flint(fmpz_mat(both.tolist()).hnf())
     vectors = hermite[~(hermite[:, :count] != 0).any(axis=1), count:]
-    return (_array(fmpz_mat(vectors.tolist()).lll()) if len(vectors) else vectors).T
+    return (from_flint(fmpz_mat(vectors.tolist()).lll()) if len(vectors) else vectors).T

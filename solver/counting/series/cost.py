@@ -30,8 +30,8 @@ def refusal(question: Question) -> str | None:
     if not installed():
         return "it needs the extra `series`: pip install '.[series]' in the checkout"
     cones = Cones(question)
-    if np.abs(cones.rows).max(initial=0) > MAX_COEFFICIENT:
-        return f"its equations may hold numbers up to {MAX_COEFFICIENT:,}"
+    if np.abs(np.vstack([cones.rows, cones.walls])).max(initial=0) > MAX_COEFFICIENT:
+        return f"its rules may hold numbers up to {MAX_COEFFICIENT:,}"
     if not cones.bounded and (reason := _unbounded(question, cones)):
         return reason
     if question.distinct and (orbits := sum(_orbits(question))) > flats.MAX_FLATS:
@@ -47,13 +47,17 @@ def refusal(question: Question) -> str | None:
     return None
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=512)
 def likely_seconds(question: Question) -> float:
     """The CPU time, very roughly, once the kernels are compiled."""
     cones = Cones(question)
     whole = cones.merged(range(cones.cells))
     # A constant scales the cone's vertices, and so its volume.
-    far = int(np.abs(cones.rows[:, -1]).max()) if cones.affine else 0
+    far = (
+        int(np.abs(np.vstack([cones.rows, cones.walls])[:, -1]).max(initial=0))
+        if cones.affine
+        else 0
+    )
     scaled = 5e-8 * min(far ** (dimension(whole) - 2), 10**100) if far > 1 else 0
     if question.distinct:
         levels = enumerate(reversed(_orbits(question)))
@@ -71,7 +75,7 @@ def piece_size(question: Question, dimension: int) -> int:
     return math.ceil(PIECE_SECONDS / _flat_seconds(question, dimension))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=512)
 def _by_fans(question: Question) -> bool:
     return worth_compiling(question) and Cones(question).lift > 0
 
@@ -96,7 +100,7 @@ def _cone_seconds(cone: Cone, bounded: bool) -> float:
     return 3e-6 * rays * 2.0 ** min(size, rays - size)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=512)
 def _orbits(question: Question) -> list[float]:
     """About how many orbits of flats there are at each level, from the top."""
     order = flats.usable(question.group).order

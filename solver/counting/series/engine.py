@@ -4,8 +4,8 @@ import collections
 import hashlib
 import logging
 from collections.abc import Iterator, Sequence
-from operator import mul
-from typing import TYPE_CHECKING, cast
+from functools import cache
+from typing import cast
 
 from frenicle.models.values import Domain
 from frenicle.solver.counting.costs import LOADING, MAX_SERIES_CELLS
@@ -15,18 +15,22 @@ from frenicle.solver.counting.reckoning import share
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.generating import Series
 from frenicle.solver.counting.series.parts import parts_of
+from frenicle.solver.counting.series.regions import (
+    KINDS,
+    MAX_REGIONS,
+    TooManyRegionsError,
+    has_regions,
+)
 from frenicle.solver.counting.totals import Row, Totals
 from frenicle.solver.runtime.pieces import Split, Tally
 from frenicle.solver.runtime.stop import Stop
-
-if TYPE_CHECKING:
-    from frenicle.solver.counting.series.question import Question
 
 log = logging.getLogger("frenicle")
 
 SERIES_VALUES = Domain.POSITIVE, Domain.NONNEGATIVE
 HOPELESS = 1e6
 """Seconds, by a guess that may be a hundred times out."""
+REGION_SECONDS = 0.01
 _CLASSES = {"none": "raw", "dihedral": "distinct", "all": "classes"}
 
 
@@ -35,8 +39,8 @@ def refusal_of_sort(request: Request) -> str | None:
     problem, sums, bounds = request.problem, request.sums, request.bounds
     if problem.values not in SERIES_VALUES:
         return "it takes only the values positive and nonnegative"
-    if problem.leftover:
-        return "it takes only linear equations"
+    if not has_regions(problem):
+        return "its rules must be linear: equations, inequalities, lists, remainders or different"
     if problem.cells > MAX_SERIES_CELLS:
         return f"it takes {MAX_SERIES_CELLS} cells at most"
     if request.by_cell is not None or not request.symmetry or request.visiting:
@@ -47,7 +51,11 @@ def refusal_of_sort(request: Request) -> str | None:
         return "it takes a bound or a range of sums, not both"
     if _indexes(request) is None:
         return "it needs a whole sum or bound, or several of them"
-    if sums and len(sums) > 1 and not parts_of(request).sums_agree:
+    try:
+        parts = parts_of(request)
+    except TooManyRegionsError:
+        return f"its rules may part the squares into {MAX_REGIONS:,} cases at most"
+    if sums and len(sums) > 1 and not parts.sums_agree:
         return "its rules are so lopsided that one class can have two sums: ask for one at a time"
     return None
 
@@ -60,13 +68,10 @@ def _indexes(request: Request) -> Sequence[int] | None:
     return cast(Sequence[int], wanted) if whole else None
 
 
-def _questions(request: Request) -> "list[Question]":
-    parts = parts_of(request)
-    return [parts.first, *(question for question, _ in parts.others)]
-
-
 class SeriesEngine(Engine):
     """The pieces are those of each question's plan in turn. A key is (the plan, its own key)."""
+
+    kinds = KINDS
 
     @staticmethod
     def own_refusal(request: Request) -> str | None:
@@ -74,24 +79,31 @@ class SeriesEngine(Engine):
             return reason
         from frenicle.solver.counting.series import cost
 
-        return next(filter(None, map(cost.refusal, _questions(request))), None)
+        return next(filter(None, map(cost.refusal, parts_of(request).questions)), None)
 
     @staticmethod
     def costs(request: Request, stop: Stop) -> Iterator[float]:
         yield LOADING  # even its own estimate takes a moment, which a short search is spared
         from frenicle.solver.counting.series import cost
 
-        yield sum(map(cost.likely_seconds, _questions(request)))
+        questions = parts_of(request).questions
+        if request.problem.leftover and request.problem.repeats:  # their first guess serves for all
+            yield sum(map(cost.likely_seconds, questions[:1])) + REGION_SECONDS * len(questions)
+        else:
+            yield sum(map(cost.likely_seconds, questions))
 
     @staticmethod
     def fingerprint(request: Request) -> Fingerprint:
         """The tallies serve every sum, or every bound, so which are asked for is left out."""
         if refusal_of_sort(request):
             return Fingerprint("", "")
-        facts = [
+        parts = parts_of(request)
+        facts: list[object] = [
             (q.cells, q.equations, q.least, q.distinct, q.by, q.geometric.tolist())
-            for q in _questions(request)
+            for q in parts.questions
         ]
+        if request.problem.leftover:
+            facts += [(q.inequalities, q.congruences) for q in parts.questions]
         digest = hashlib.sha256(repr((facts, request.tries_classes)).encode()).hexdigest()
         return Fingerprint(digest, digest)
 
@@ -102,7 +114,7 @@ class SeriesEngine(Engine):
         from frenicle.solver.counting.series.cost import likely_seconds
 
         large = split is None and request.problem.repeats and request.problem.cells > 25
-        if large and likely_seconds(_questions(request)[0]) > HOPELESS:
+        if large and sum(map(likely_seconds, parts_of(request).questions[:1])) > HOPELESS:
             log.warning("this series is most unlikely to finish: its cone has too many faces.")
         return cls(request, split, stop, workers)
 
@@ -111,7 +123,11 @@ class SeriesEngine(Engine):
         from frenicle.solver.counting.series.plan import Plan
 
         super().__init__(request, split, stop)
-        self._parts, questions, self._normaliz = parts_of(request), _questions(request), Normaliz()
+        self._parts, questions, self._normaliz = (
+            parts_of(request),
+            parts_of(request).questions,
+            Normaliz(),
+        )
         splits = split["plans"] if split else [None] * len(questions)
         self._plans = [
             Plan(question, own, stop, workers, self._normaliz)
@@ -140,17 +156,19 @@ class SeriesEngine(Engine):
     def totals(self, tally: Tally, stop: Stop) -> Totals:
         request, indexes = self.request, _indexes(self.request)
         assert indexes
-        first, *others = (
+        found = [
             plan.terms(total, indexes, stop)
             for plan, total in zip(self._plans, self._by_plan(tally), strict=True)
-        )
-        if others:
-            weights = [weight for _, weight in self._parts.others]
-            first["distinct"] = [
-                share(sum(map(mul, weights, counts)), self._parts.transforms)
-                for counts in zip(*(other["raw"] for other in others), strict=True)
+        ]
+
+        def column(name: str) -> list[int]:
+            shares, divisor = self._parts.counts[name]
+            return [
+                share(sum(s.weight * found[s.question][s.name][k] for s in shares), divisor)
+                for k in range(len(indexes))
             ]
-        columns = first["raw"], first["distinct"], first[_CLASSES[request.up_to]]
+
+        columns = list(map(column, ("raw", "distinct", _CLASSES[request.up_to])))
         rows = list(map(Row, indexes, *columns))
         if not request.bounds:
             raw, distinct, classes = map(sum, columns)
@@ -163,13 +181,17 @@ class SeriesEngine(Engine):
         """The series of the raw counts, the distinct ones and the classes."""
         from frenicle.solver.counting.series.tallies import combined
 
-        first, *others = (
+        found = [
             plan.formulas(total, stop)
             for plan, total in zip(self._plans, self._by_plan(tally), strict=True)
-        )
-        if others:
-            terms = [
-                (own["raw"], part[1]) for own, part in zip(others, self._parts.others, strict=True)
-            ]
-            first["distinct"] = combined(terms, self._parts.transforms, stop)
-        return first["raw"], first["distinct"], first[_CLASSES[self.request.up_to]]
+        ]
+
+        @cache
+        def formula(name: str) -> Series:
+            shares, divisor = self._parts.counts[name]
+            terms = [(found[s.question][s.name], s.weight) for s in shares]
+            if len(terms) == 1 == divisor == terms[0][1]:
+                return terms[0][0]
+            return combined(terms, divisor, stop)
+
+        return formula("raw"), formula("distinct"), formula(_CLASSES[self.request.up_to])

@@ -9,7 +9,13 @@ import numpy as np
 
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.series.cones import Cones
-from frenicle.solver.counting.series.fans_kernel import MAX_KEYS, MAX_POOL, MAX_WEIGHT, decompose
+from frenicle.solver.counting.series.fans_kernel import (
+    LIMIT,
+    MAX_KEYS,
+    MAX_POOL,
+    MAX_WEIGHT,
+    decompose,
+)
 from frenicle.solver.counting.series.flats import Level
 from frenicle.solver.counting.series.tallies import add_pooled
 from frenicle.solver.runtime.stop import Stop
@@ -23,10 +29,15 @@ def add_flats(
     weights = np.clip(run.weights, -2 * MAX_WEIGHT, 2 * MAX_WEIGHT).astype(np.int64)
     keys = np.empty((MAX_KEYS, run.dimension + 1), dtype=np.int64)
     pool, at, left = np.empty(MAX_POOL, dtype=np.int64), 0, []
+    walls = cones.walls.astype(np.int64) @ bases
+    if np.abs(walls).max(initial=0) >= LIMIT:
+        return list(range(len(weights)))
     while at < len(weights):
         stop.check()
         used = np.zeros(2, dtype=np.int64)
-        done, gave_up = decompose(run.flats[at:], bases[at:], weights[at:], lift, keys, pool, used)
+        done, gave_up = decompose(
+            run.flats[at:], bases[at:], walls[at:], weights[at:], lift, keys, pool, used
+        )
         left += [at + done] * gave_up
         at += done + gave_up
         rows = keys[: used[0]].tolist()

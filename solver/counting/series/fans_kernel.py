@@ -1,6 +1,7 @@
 """The series of many small cones, by triangulating each. `fans` is the caller.
 
 Each cone is the part of a flat where no cell is negative, or where also none passes a bound.
+Without a bound it may have further walls, which adding 1 to every cell does not cross.
 The constant square lies in every flat. So a point is (y, z) or (y, z, b): y gives a square whose
 first cell is 0, z is added to every cell, and b is the bound.
 
@@ -9,7 +10,8 @@ first cell is 0, z is added to every cell, and b is the bound.
    The first rays of all are the apexes, those with y = 0. They are in every simplex and span the
    z and b axes, so they give one factor of the series, which is left to the caller, and what
    remains is a simplex of y alone.
-3. A point on a wall goes to the simplex that it enters when moved by (ε, ε², ...). Then each
+3. A point on a wall goes to the simplex that it enters when moved by (ε, ε², ...), and first
+   by the total of the rays if there are further walls, so that it stays inside those. Then each
    point is, in one way, a point of one simplex's half-open parallelepiped plus whole multiples
    of its rays: a term t^k / Π(1 − t^d).
 4. With a bound, y → −y swaps the least cell and the greatest and keeps the degree. So only half
@@ -46,10 +48,18 @@ SIMPLEX = 64
 
 @kernel
 def decompose(
-    flats: Array, bases: Array, weights: Array, lift: int, keys: Array, pool: Array, used: Array
+    flats: Array,
+    bases: Array,
+    walls: Array,
+    weights: Array,
+    lift: int,
+    keys: Array,
+    pool: Array,
+    used: Array,
 ) -> tuple[int, bool]:
     """Add up the weighted terms of the first few flats. A `lift` of 0 asks for a bound.
 
+    `walls` holds each flat's further inequalities, in its own basis.
     A basis has a row for each cell and then one for the sum. A row of `keys` gets the rising d of
     a denominator, and where in `pool` its numerator's Σd + 1 coefficients start. `used` gets the
     lengths of those two. Returns how many flats were added, and whether the next was given up.
@@ -57,14 +67,15 @@ def decompose(
     cells, e = flats.shape[1], bases.shape[2]
     apexes = 1 if lift else 2
     width = e + apexes
-    forms = np.zeros((cells * apexes, width), dtype=np.int64)
+    further = walls.shape[1]
+    forms = np.zeros((cells * apexes + further, width), dtype=np.int64)
     rays = np.zeros((MAX_RAYS, width), dtype=np.int64)
     tight, degrees = np.zeros(MAX_RAYS, dtype=np.int64), np.zeros(MAX_RAYS, dtype=np.int64)
     spare = np.zeros((3, MAX_RAYS), dtype=np.int64)
     faces = np.zeros((width + 1, MAX_RAYS), dtype=np.int64)
     sizes, pending = np.zeros(width + 1, dtype=np.int64), np.zeros(width + 1, dtype=np.int64)
     chosen, closures = np.zeros(width + 1, dtype=np.int64), np.zeros(64, dtype=np.int64)
-    matrix, small = np.zeros((e, 2 * e), dtype=np.int64), np.zeros((4, e), dtype=np.int64)
+    matrix, small = np.zeros((e, 2 * e), dtype=np.int64), np.zeros((5, e), dtype=np.int64)
     table = np.full(2 * MAX_KEYS, -1, dtype=np.int32)
     f, sign, spent = 0, 1, 0
     while f < len(flats):
@@ -78,14 +89,29 @@ def decompose(
                     forms[blocks, k] = bases[f, i, k]
                 forms[blocks, e], forms[blocks, width - 1] = 1, lift != 0
                 blocks += 1
-        if blocks * apexes > MAX_INEQUALITIES or e > MAX_DIMENSION or abs(weights[f]) > MAX_WEIGHT:
+        sides = blocks * apexes + further
+        if sides > MAX_INEQUALITIES or e > MAX_DIMENSION or abs(weights[f]) > MAX_WEIGHT:
             return f, True
         for i in range(blocks * (apexes - 1)):
             for k in range(width):
                 forms[blocks + i, k] = 1 if k == e + 1 else -forms[i, k]
-        count = _extreme_rays(forms, blocks * apexes, rays, tight, spare)
-        if count < 0:
+        cutting = 0
+        for i in range(sides - further, sides):
+            forms[i, e] = 0
+            for k in range(e):
+                forms[i, k] = walls[f, i - blocks, k]
+                cutting |= int(forms[i, k] != 0) << i
+        count = _extreme_rays(forms, sides, rays, tight, spare)
+        for r in range(count):
+            cutting &= tight[r]
+        if count < 0 or cutting:  # a wall that holds every ray leaves the cone too few dimensions
             return f, True
+        for k in range(e):
+            small[4, k] = 0
+            for r in range(count if further else 0):
+                small[4, k] += rays[r, k]
+            if abs(small[4, k]) >= LIMIT:
+                return f, True
         size = apexes
         for r in range(count):
             degree, moves = rays[r, width - 1] * max(lift, 1), False
@@ -104,7 +130,7 @@ def decompose(
         for k in range(apexes):
             faces[0, k] = count + k
         lower = (1 << blocks) - 1
-        tight[count], tight[count + 1] = 0 if lift else lower << blocks, lower
+        tight[count], tight[count + 1] = ((1 << sides) - 1) ^ lower, lower
         depth, work, sizes[0], pending[0], wall = 0, 0, size, UNSEEN, 0
         while depth >= 0:
             if pending[depth] == UNSEEN:
@@ -327,14 +353,16 @@ def _parallelepiped(
     The points with 0 ≤ y_r < H_rr are one of each coset of the rays' lattice. An odometer runs
     through them, the last wheel fastest. A wheel need not be turned back, as a whole turn is a
     step of the faster ones. small[1] holds a point's multiples of the rays, in units of
-    1 / volume, less 1 where the wall is open.
+    1 / volume, less 1 where the wall is open. small[4] is the first direction of step 3.
     """
     e = len(matrix)
     for i in range(e):
-        r = 0
-        while matrix[r, e + i] == 0:
-            r += 1
-        is_open = matrix[r, e + i] < 0
+        side = r = 0
+        for k in range(e):
+            side += small[4, k] * matrix[k, e + i]
+        while side == 0:
+            side, r = matrix[r, e + i], r + 1
+        is_open = side < 0
         small[1, i] = volume - 1 if is_open else 0
         at += small[0, i] if is_open else 0
     for r in range(e):

@@ -12,7 +12,7 @@ from frenicle.symmetry.group import Chain
 class Question:
     """How many ways are there to put integers in the cells, at each sum or at each bound?
 
-    Every permutation of the three groups must keep the equations, and so keep the sum.
+    Every permutation of the three groups must keep the rules, and so keep the sum.
     """
 
     cells: int
@@ -30,3 +30,7 @@ class Question:
     """Any group. It changes no count, but the larger it is the less work distinct values take."""
     classes: Chain | None = None
     """The group that the count "classes" is up to, if that is wanted."""
+    inequalities: Sequence[Sequence[int]] = ()
+    """Rows whose product with (cells..., S, 1) is never negative. With a bound, S is in none."""
+    congruences: Sequence[Sequence[int]] = ()
+    """Such rows, each followed by a number that divides its product."""

@@ -132,5 +132,5 @@ def _digits(value: int, width: int) -> fmpz_poly:
 def combined(terms: Sequence[tuple[Series, int]], divisor: int, stop: Stop) -> Series:
     """The sum of some series, each with its weight, over a divisor of all that sum's terms."""
     ratios = [Ratio(fmpz_poly([*s.numerator]) * k, poles_of(s.denominator)) for s, k in terms]
-    whole = total(ratios, stop)
+    whole = total(ratios, stop).lowest()
     return _series(Ratio(whole.numerator / divisor, whole.poles))

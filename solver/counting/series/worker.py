@@ -1,8 +1,8 @@
 """The program that runs Normaliz. It reads a line of JSON, writes one, and so on.
 
 A request is a goal and a cone: `equations` and `inequalities` (rows whose product with a point
-is 0, or at least 0), `index` (the coordinate that grades it) and `affine` (whether only the
-points whose last coordinate is 1 are meant).
+is 0, or at least 0), any `congruences` (rows, each with its modulus), `index` (the coordinate that
+grades it) and `affine` (whether only the points whose last coordinate is 1 are meant).
 
 Normaliz holds the GIL, so no thread could notice that the caller has gone. The program forks
 instead: the child works, and the parent ends it when the caller's pipe is written to or closed.
@@ -49,6 +49,7 @@ def series(cone: dict[str, Any]) -> list[tuple[list[int], list[int], int]]:
             inhom_equations=cone["equations"],
             inhom_inequalities=cone["inequalities"],
             grading=[[0] * index + [1]],
+            **_congruences(cone, "inhom_congruences"),
         )
     else:
         normaliz.NmzSetGrading(whole, [0] * index + [1])
@@ -58,8 +59,16 @@ def series(cone: dict[str, Any]) -> list[tuple[list[int], list[int], int]]:
 
 
 def _homogeneous(cone: dict[str, Any]) -> Any:
-    level = [[0] * (cone["index"] + 1) + [1]] * cone["affine"]
-    return normaliz.NmzCone(equations=cone["equations"], inequalities=cone["inequalities"] + level)
+    level = [[0] * (cone["index"] + 1) + [1]] if cone["affine"] else []
+    return normaliz.NmzCone(
+        equations=cone["equations"],
+        inequalities=cone["inequalities"] + level,
+        **_congruences(cone, "congruences"),
+    )
+
+
+def _congruences(cone: dict[str, Any], name: str) -> dict[str, Any]:
+    return {name: cone["congruences"]} if cone.get("congruences") else {}
 
 
 def _stanley(whole: Any, index: int, affine: bool) -> list[tuple[list[int], list[int], int]]:

@@ -162,7 +162,7 @@ def test_a_checkpoint_resumes(tmp_path, problem, up_to):
 
 
 def test_the_labellings_of_k8_with_repeats():
-    """Those with 0 and 1 in which every vertex has one sum are the regular graphs (OEIS A005176)."""
+    """Those with 0 and 1 and one sum at each vertex are the regular graphs (OEIS A005176)."""
     problem = frenicle.labelling(
         nx.complete_graph(8), "vertex-magic", vertices=False, values="0..1", repeats=True
     )
