@@ -11,7 +11,7 @@ from frenicle.models.errors import InputError, quoted
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.figure import Shape as Shape
 from frenicle.models.figures.rectangle import Rectangle
-from frenicle.models.looks import PLAIN, Look, Notation
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import SAFE, Array, Number, compact, exact, item, whole
 
 Size: TypeAlias = int | str | tuple[int, int]
@@ -20,7 +20,7 @@ MAX_SIDE = 10_000
 
 
 def as_shape(size: Size, what: str = "size") -> Shape:
-    """Rows and columns from `5`, `"5"`, `"4x6"` or `(4, 6)`."""
+    """Read rows and columns from `5`, `"5"`, `"4x6"` or `(4, 6)`."""
     sides: list[Any]
     if isinstance(size, str):
         if not re.fullmatch(r"\s*-?\d+\s*([xX×]\s*-?\d+\s*)?", size, re.ASCII):
@@ -36,7 +36,7 @@ def as_shape(size: Size, what: str = "size") -> Shape:
     return rows, columns
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Grid:
     """The numbers of a figure's cells, and which of the cells are `given` rather than blank.
 
@@ -45,19 +45,31 @@ class Grid:
 
     numbers: Array
     given: Array
-    look: Look = PLAIN
+    figure: Figure
+    notation: Notation
 
-    def __post_init__(self) -> None:
-        self.numbers.flags.writeable = False
-        self.given.flags.writeable = False
+    def __init__(
+        self,
+        numbers: Array,
+        given: Array,
+        figure: Figure | None = None,
+        notation: Notation = Notation.FRACTIONS,
+    ) -> None:
+        """With no `figure`, the numbers are those of a rectangle."""
+        numbers.flags.writeable = given.flags.writeable = False
+        figure = figure or Rectangle((numbers.shape[0], numbers.shape[1]))
+        vars(self).update(numbers=numbers, given=given, figure=figure, notation=notation)
 
     @classmethod
-    def filled(cls, numbers: Array, look: Look = PLAIN) -> "Grid":
-        return cls(numbers, np.broadcast_to(True, numbers.shape), look)
+    def filled(
+        cls, numbers: Array, figure: Figure | None = None, notation: Notation = Notation.FRACTIONS
+    ) -> "Grid":
+        return cls(numbers, np.broadcast_to(True, numbers.shape), figure, notation)
 
     @classmethod
-    def blank(cls, shape: Shape, look: Look = PLAIN) -> "Grid":
-        return cls(np.broadcast_to(np.int64(0), shape), np.broadcast_to(False, shape), look)
+    def blank(cls, figure: Figure) -> "Grid":
+        shape = figure.shape
+        return cls(np.broadcast_to(np.int64(0), shape), np.broadcast_to(False, shape), figure)
 
     @classmethod
     def from_rows(cls, rows: Any) -> "Grid":
@@ -88,39 +100,35 @@ class Grid:
                     numbers[r, c] = exact(value, f"row {r + 1}, column {c + 1}")
                     if numbers[r, c].denominator > 1:
                         written.append(value)
-        return cls(compact(numbers), given, Look(notation=Notation.of_cells(written)))
+        return cls(compact(numbers), given, notation=Notation.of_cells(written))
 
     @property
     def shape(self) -> Shape:
         return self.numbers.shape[0], self.numbers.shape[1]
 
     @property
-    def figure(self) -> Figure:
-        return self.look.drawing or Rectangle(self.shape)
-
-    @property
     def full(self) -> bool:
         return bool(self.given.all())
 
     def entries(self) -> dict[int, Number]:
-        """The given numbers, by the cell's index in reading order."""
+        """Return the given numbers, by the cell's index in reading order."""
         return {int(cell): item(self.numbers.flat[cell]) for cell in np.flatnonzero(self.given)}
 
     def keeping(self, given: Array) -> "Grid":
-        """This grid with every cell outside the mask `given` made blank."""
+        """Return this grid with every cell outside the mask `given` made blank."""
         given = given & self.given
-        return Grid(np.where(given, self.numbers, 0), given, self.look)
+        return Grid(np.where(given, self.numbers, 0), given, self.figure, self.notation)
 
     def tolist(self) -> list[list[Number | None]]:
-        """Nested lists, with None for a blank."""
+        """Return the rows as lists, with None for a blank."""
         cells = self.numbers.astype(object)
         cells[~self.given] = None
-        rows: list[list[Number | None]] = cells.tolist()
-        return self.look.drawing.in_rows(rows[0]) if self.look.drawing else rows
+        return self.figure.nested(cells)
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Grid)
+            and self.figure == other.figure
             and np.array_equal(self.given, other.given)
             and np.array_equal(self.numbers, other.numbers)
         )

@@ -13,7 +13,7 @@ from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid, Size, as_shape
 from frenicle.models.interruption import heeding
-from frenicle.models.looks import Look, Notation
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number, exact
 from frenicle.models.parsing.budget import Budget, OverBudgetError
 from frenicle.models.parsing.expressions import TextError
@@ -117,18 +117,17 @@ def framed(
         changes.append(f"{len(listed)} {more}{noun}")
     written: list[object] = [values] if isinstance(values, str) else []
     written += [*(values if isinstance(values, list | tuple) else ()), sum]
-    look = Look(figure if isinstance(figure, Drawing) else None, Notation.of(*written[-100:]))
     made = Problem(
         frame.family,
-        figure,
         every,
         supply,
-        Grid.blank(figure.shape, look),
+        Grid.blank(figure),
         target,
         repeats,
         ", ".join(changes),
         wording=(*frame.wording, *(_worded(rule, figure) for rule in listed)),
         own_rules=len(listed),
+        notation=Notation.of(*written[-100:]),
     )
     if sum is not None and not made.has_sum:
         raise PartError(no_sum(made), "sum")

@@ -19,9 +19,8 @@ from frenicle.models.constraints import (
 )
 from frenicle.models.errors import InputError
 from frenicle.models.figures.figure import Figure
-from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, Shape
-from frenicle.models.looks import Look, Notation
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number, item
 from frenicle.models.polynomials import SUM, Polynomial
 from frenicle.models.values import Domain, Pool, Values
@@ -36,10 +35,10 @@ class Problem:
     """What to count, list or complete. Make one with `frenicle.problem`; it never changes."""
 
     family: str
-    figure: Figure
     constraints: tuple[Constraint, ...]
     values: Values
     clues: Grid
+    """The figure, with the numbers that are given in it."""
     sum: Number | None = None
     repeats: bool = False
     """Whether any value may be used any number of times."""
@@ -50,12 +49,14 @@ class Problem:
     """Its rules, as a puzzle's solver is told them."""
     own_rules: int = field(default=0, compare=False)
     """How many of those are a user's."""
+    notation: Notation = field(default=Notation.FRACTIONS, compare=False)
+    """How its numbers are written for a reader."""
 
     def __repr__(self) -> str:
         return f"<Problem {self}>"
 
     def __str__(self) -> str:
-        spelt = self.look.notation.spelt
+        spelt = self.notation.spelt
         parts = [self.title or f"{self.family} {self.figure}", f"values {self.values.shown(spelt)}"]
         if self.variant:
             parts.insert(1, self.variant)
@@ -72,12 +73,21 @@ class Problem:
         return self.figure.shape
 
     @property
-    def look(self) -> Look:
-        return self.clues.look
+    def figure(self) -> Figure:
+        return self.clues.figure
+
+    @property
+    def written_clues(self) -> Grid:
+        """The clues in the problem's notation, for showing."""
+        return replace(self.clues, notation=self.notation)
+
+    def filled(self, numbers: Array) -> Grid:
+        """Put these numbers in the problem's figure, in its notation."""
+        return Grid.filled(numbers, self.figure, self.notation)
 
     @property
     def is_grid(self) -> bool:
-        return isinstance(self.figure, Rectangle)
+        return self.figure.is_grid
 
     @property
     def cells(self) -> int:
@@ -190,20 +200,19 @@ class Problem:
         if clues.shape != self.shape:
             raise InputError(f"the clues are {clues.figure}, but the grid is {self.figure}")
         made = replace(
-            self, clues=Grid(clues.numbers, clues.given, self.in_notation_of(clues).look)
+            self.in_notation_of(clues), clues=Grid(clues.numbers, clues.given, self.figure)
         )
         _check_clues(made)
         return made
 
     def in_notation_of(self, grid: Grid) -> "Problem":
         """A grid of whole numbers has no notation, and leaves the problem's as it is."""
-        if grid.numbers.dtype != object and grid.look.notation is Notation.FRACTIONS:
+        if grid.numbers.dtype != object and grid.notation is Notation.FRACTIONS:
             return self
-        look = replace(self.look, notation=grid.look.notation)
-        return replace(self, clues=replace(self.clues, look=look))
+        return replace(self, notation=grid.notation)
 
     def without_clues(self) -> "Problem":
-        return replace(self, clues=Grid.blank(self.shape, self.look))
+        return replace(self, clues=Grid.blank(self.figure))
 
     def refuse_oversized(self) -> None:
         """Refuse what a solver would need too much time or memory even to prepare."""
@@ -249,7 +258,7 @@ def _check_clues(problem: Problem) -> None:
     clues, values = problem.clues, problem.values
     numbers = clues.numbers[clues.given]
 
-    spelt = problem.look.notation.spelt
+    spelt = problem.notation.spelt
 
     def where(index: int) -> str:
         return problem.figure.place(np.flatnonzero(clues.given)[index])

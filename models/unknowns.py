@@ -15,10 +15,10 @@ from frenicle.models.polynomials import Polynomial
 
 @dataclass(frozen=True, eq=False)
 class Lettered(Grid):
-    """The cells that hold expressions are blank in the grid."""
+    """A grid some of whose cells hold expressions in letters. Those cells count as blank."""
 
     expressions: tuple[tuple[int, Polynomial, str], ...] = ()
-    """A cell, what it holds, and that as it was written. A variable is a letter's code point."""
+    """Each such cell, its expression, and the text of that. A variable is a letter's code point."""
 
     @cached_property
     def letters(self) -> list[int]:
@@ -26,7 +26,10 @@ class Lettered(Grid):
 
     @cached_property
     def _solved(self) -> tuple[Array, list[int]]:
-        """In echelon form, over the letters, then the cells from last to first, then 1."""
+        """The equations "expression = cell" in echelon form, and their pivots.
+
+        The columns are the letters, then the cells from last to first, then the constant.
+        """
         count, first = len(self.expressions), len(self.letters)
         rows = np.zeros((count, first + count + 1), dtype=object)
         for k, (row, (_, each, _)) in enumerate(zip(rows, self.expressions, strict=True)):
@@ -40,7 +43,7 @@ class Lettered(Grid):
         return Polynomial.of(zip([*cells, ()], row[len(self.letters) :], strict=True))
 
     def ties(self) -> list[Comparison]:
-        """The equations among the cells that are left when the letters are taken out."""
+        """List the equations among the cells that are left when the letters are eliminated."""
         texts, found = {cell: text for cell, _, text in self.expressions}, []
         for row, pivot in zip(*self._solved, strict=True):
             if pivot >= len(self.letters):
@@ -50,7 +53,7 @@ class Lettered(Grid):
         return found[::-1]
 
     def values(self, filled: Array) -> dict[str, Number | None]:
-        """None for a letter that the cells do not fix, as when only a + b is there."""
+        """Find each letter's value in the filled grid, or None if the cells do not fix it."""
         found: dict[str, Number | None] = dict.fromkeys(map(chr, sorted(self.letters)))
         cells = dict(enumerate(filled.ravel().tolist()))
         for row, pivot in zip(*self._solved, strict=True):

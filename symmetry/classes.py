@@ -13,11 +13,11 @@ import numpy as np
 
 from frenicle.models.checking.arithmetic import obey
 from frenicle.models.constraints import STATEMENTS, Constraint, Total
+from frenicle.models.figures.figure import precedes
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.scale import Scale
 from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
-from frenicle.symmetry.geometric import precedes
 from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain, generated
 from frenicle.symmetry.structure import Structure
 

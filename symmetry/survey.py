@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from frenicle.models.checking.properties import properties, solutions_among
-from frenicle.models.figures.drawing import Drawing
+from frenicle.models.figures.figure import Figure
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
@@ -37,18 +37,16 @@ class Survey:
         has = properties(problem, grids)
         self.properties += Counter({name: int(members.sum()) for name, members in has.items()})
         fours = set(numbers[has["magic"]].tolist()) if problem.shape == (4, 4) else ()
-        for form, members in grouped(numbers.tolist(), grids, problem.look.drawing):
+        for form, members in grouped(numbers.tolist(), grids, problem.figure):
             group = dudeney_group(form) if members[0] in fours else None
-            self.classes.append(Class(Grid.filled(form, problem.look), members, group))
+            self.classes.append(Class(problem.filled(form), members, group))
         self.classes.sort(key=lambda found: found.squares)
         self.invalid.sort()
 
 
-def grouped(
-    indexes: list[int], grids: Array, drawing: Drawing | None
-) -> list[tuple[Array, list[int]]]:
+def grouped(indexes: list[int], grids: Array, figure: Figure) -> list[tuple[Array, list[int]]]:
     """List the canonical forms in a stack, each with the indexes of the grids that have it."""
-    forms = canonical_forms(grids, drawing)
+    forms = canonical_forms(grids, figure)
     found: dict[tuple[Number, ...], tuple[Array, list[int]]] = {}
     for index, form in zip(indexes, forms, strict=True):
         found.setdefault(tuple(form.ravel().tolist()), (form, []))[1].append(index)

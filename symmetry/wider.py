@@ -7,13 +7,13 @@ round. Neither need keep the rules: a class counts if it holds a solution.
 import numpy as np
 
 from frenicle.models.errors import InputError
+from frenicle.models.figures.figure import precedes
 from frenicle.models.lowering.algebra import matrix
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
 from frenicle.models.values import Pool
 from frenicle.symmetry.classes import Classes
-from frenicle.symmetry.geometric import precedes
 
 WIDER = "complement", "torus"
 MAX_TORUS_CELLS = 400

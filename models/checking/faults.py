@@ -16,7 +16,7 @@ from frenicle.models.checking.arithmetic import (
     obey,
 )
 from frenicle.models.checking.statements import failures, likely_sum
-from frenicle.models.looks import decimal_places
+from frenicle.models.notation import decimal_places
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Pool
@@ -51,7 +51,7 @@ def _places(cells: Iterable[int], problem: Problem) -> tuple[tuple[int, int], ..
 
 def violations(problem: Problem, grid: Array) -> tuple[Violation, ...]:
     """The broken rules, then what is wrong with the values. There are none for a solution."""
-    spelt = problem.look.notation.spelt
+    spelt = problem.notation.spelt
     sums = [
         Violation(
             "sum",
@@ -68,7 +68,7 @@ def violations(problem: Problem, grid: Array) -> tuple[Violation, ...]:
 
 
 def _other_faults(problem: Problem, grid: Array) -> Iterator[Violation]:
-    spelt = problem.look.notation.spelt
+    spelt = problem.notation.spelt
     if problem.statements:
         total = aimed_sums(problem, grid).get(0, likely_sum(problem.statements, grid))
         for why, cells in failures(problem.statements, grid, total, spelt):
@@ -114,7 +114,7 @@ def _value_faults(problem: Problem, grid: Array) -> Iterator[Violation]:
     ]
     for kind, label, numbers in faults:
         if len(numbers):
-            shown = ", ".join(map(problem.look.notation.spelt, numbers[:10].tolist()))
+            shown = ", ".join(map(problem.notation.spelt, numbers[:10].tolist()))
             more = f" and {len(numbers) - 10:,} more" * (len(numbers) > 10)
             listed = numbers[:MAX_LISTED]
             cells = np.flatnonzero(np.isin(grid, listed))[: MAX_LISTED * (kind != "missing")]

@@ -29,11 +29,11 @@ def properties(problem: Problem, grids: Array) -> dict[str, Array]:
     ordered = np.sort(grids.reshape(len(grids), -1))
     eligible = (ordered[:, 1:] != ordered[:, :-1]).all(axis=1) | (not problem.distinct)
     normal = {"normal": (ordered == np.arange(1, ordered.shape[1] + 1)).all(axis=1)}
-    if drawing := problem.look.drawing:
-        if drawing.family is None:
+    if not problem.is_grid:
+        if problem.figure.family is None:
             return normal
-        own = family_figure(drawing.family, drawing.size, drawing.step)[1]
-        return {drawing.family: eligible & obey(own, grids)} | normal
+        own = family_figure(problem.figure.family, problem.figure.size, problem.figure.step)[1]
+        return {problem.figure.family: eligible & obey(own, grids)} | normal
     layout = Layout((grids.shape[1], grids.shape[2]))
     modest = 2 < layout.shape[0] <= MAX_UNASKED_SIDE
     unasked = ["heterosquare"] + ["antimagic", "multiplicative"] * (not modest)

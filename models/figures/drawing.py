@@ -2,24 +2,22 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
-from frenicle.models.figures.figure import Figure
+from frenicle.models.figures.figure import Figure, Shape
 from frenicle.models.numbers import Array
-
-T = TypeVar("T")
 
 MAX_FIGURE_CELLS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sketch:
-    """How a figure looks."""
+    """Where a figure's cells and lines go, in a picture and in text."""
 
     points: tuple[complex, ...]
     """Each cell's centre, and then any other points. The imaginary axis points down."""
@@ -34,10 +32,13 @@ class Sketch:
     """In text, an empty line follows every so many rows."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Drawing(Figure):
     """A figure that is no grid. Its values are held as one row, in reading order."""
 
+    is_grid = False
+    shape: Shape
+    _: KW_ONLY
     rows: tuple[int, ...]
     generators: tuple[tuple[int, ...], ...]
     """Permutations whose products are its rotations and reflections."""
@@ -45,9 +46,7 @@ class Drawing(Figure):
     family: str | None = None
     size: int | None = None
     step: int | None = None
-    """If it is a family's figure, the family, size and step are enough to make it again."""
     names: tuple[str, ...] = ()
-    """What rules call the cells, where that is not r1c1 and so on."""
     places: tuple[str, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
@@ -77,12 +76,6 @@ class Drawing(Figure):
 
     def place(self, cell: int) -> str:
         return self.places[cell] if self.places else "row {}, cell {}".format(*self.position(cell))
-
-    def symbol(self, cell: int) -> str:
-        return self.names[cell] if self.names else super().symbol(cell)
-
-    def in_rows(self, flat: Sequence[T]) -> list[list[T]]:
-        return [list(flat[start:end]) for start, end in pairwise(self._starts)]
 
     def images(self, values: Array) -> dict[str, Array]:
         moved = {f"symmetry {k}": values[..., move] for k, move in enumerate(self.generators, 1)}

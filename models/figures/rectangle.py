@@ -1,9 +1,11 @@
 """The rectangle of cells, with its rotations and reflections."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from frenicle.models.figures.figure import Figure
+from frenicle.models.figures.figure import Figure, Shape
 from frenicle.models.numbers import Array
 
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {
@@ -20,13 +22,26 @@ TRANSFORMS: dict[str, Callable[[Array], Array]] = {
 
 
 def images(grids: Array) -> dict[str, Array]:
-    """Views of a grid, or a stack of grids, under each transform that keeps the shape."""
+    """Return views of a grid, or a stack of grids, under each transform that keeps the shape."""
     count = 8 if grids.shape[-1] == grids.shape[-2] else 4
     return {name: move(grids) for name, move in list(TRANSFORMS.items())[:count]}
 
 
 @dataclass(frozen=True)
 class Rectangle(Figure):
+    """A grid. Its values are held just as they stand."""
+
+    is_grid = True
+    shape: Shape
+
+    @cached_property
+    def rows(self) -> tuple[int, ...]:  # type: ignore[override]
+        return (self.shape[1],) * self.shape[0]
+
+    @property
+    def order(self) -> int | None:
+        return self.shape[0] if self.shape[0] == self.shape[1] else None
+
     def __str__(self) -> str:
         return "{}×{}".format(*self.shape)
 
@@ -44,3 +59,10 @@ class Rectangle(Figure):
 
     def images(self, values: Array) -> dict[str, Array]:
         return images(values)
+
+    def all_images(self, stack: Array) -> Iterable[Array]:
+        return images(stack).values()
+
+    def nested(self, values: Array) -> list[list[Any]]:
+        rows: list[list[Any]] = values.tolist()
+        return rows

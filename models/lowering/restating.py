@@ -90,7 +90,7 @@ def _with_plain_equations(problem: Problem) -> Problem:
         numbers = clues.numbers.astype(np.result_type(clues.numbers, values))
         given = clues.given.copy()
         numbers.flat[list(pinned)], given.flat[list(pinned)] = values, True
-        clues = Grid(numbers, given, clues.look)
+        clues = Grid(numbers, given, clues.figure)
     return replace(problem, constraints=tuple(kept), clues=clues)
 
 

@@ -18,6 +18,7 @@ from frenicle.models.constraints import (
     Parity,
     Total,
 )
+from frenicle.models.figures.drawing import Drawing
 from frenicle.solver.counting.request import Request
 from frenicle.symmetry.structure import outline
 from frenicle.symmetry.wider import WIDER
@@ -48,7 +49,7 @@ def of_search(request: Request) -> Fingerprint:
     facts |= _unusual(
         {
             "constraints": list(filter(None, map(beyond_totals, problem.constraints))),
-            "figure": (drawing := problem.look.drawing) and [drawing.generators],
+            "figure": isinstance(problem.figure, Drawing) and [problem.figure.generators],
             "sum": not system.sums and problem.sum is not None and str(problem.sum),
             "up to": request.up_to in WIDER and request.up_to,
             "raw": request.raw_only,

@@ -80,7 +80,7 @@ class _Deduction:
                 if failure := self._solve(equation):
                     return failure
         numbers = compact(self.numbers) if self.numbers.dtype == object else self.numbers
-        return Deduced(Grid(numbers, self.known), self.sums)
+        return Deduced(Grid(numbers, self.known, self.problem.figure), self.sums)
 
     def _extremes(self) -> tuple[list[Number], list[Number] | None] | None:
         """The least values that are left, and the greatest; as many as a group can need."""

@@ -13,7 +13,6 @@ import numpy as np
 
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.errors import ImpossibleError, InputError, LimitError
-from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
 from frenicle.solver.counting.listing import listed
@@ -37,9 +36,7 @@ def with_its_sum(problem: Problem, square: Array) -> Problem:
 
 def grade(problem: Problem, square: Array, given: Array, stop: Stop) -> Grade | None:
     """Grade the clues under the mask `given`, whose only completion is this square."""
-    posed = replace(
-        with_its_sum(problem, square), clues=Grid.filled(square, problem.look).keeping(given)
-    )
+    posed = replace(with_its_sum(problem, square), clues=problem.filled(square).keeping(given))
     return grade_of(worked(posed, square, stop, unique=True))
 
 
@@ -92,7 +89,7 @@ def _attempt(
     workers: int,
     stop: Stop,
 ) -> Thinned | None:
-    full, facts = Grid.filled(square), facts_of(problem)
+    full, facts = problem.filled(square), facts_of(problem)
     given = np.ones(problem.shape, dtype=bool)
     level = Grade.EASY if wanted is Grade.EASY else Grade.MEDIUM
     for cell in rng.permutation(np.flatnonzero(~problem.clues.given)).tolist():

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from frenicle.models.errors import LimitError
-from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
 from frenicle.solver.completion.solving import solve
@@ -84,7 +83,7 @@ def thin(
     stop: Stop,
 ) -> Thinned:
     """Take cells out of the mask `given`, in place, until `givens` are left or none can go."""
-    full = Grid.filled(square)
+    full = problem.filled(square)
     waiting = rng.permutation(np.flatnonzero(given & ~problem.clues.given)).tolist()
     for patience in (math.inf,) if givens is None else PATIENCES:
         undecided = []

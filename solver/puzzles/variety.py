@@ -10,7 +10,7 @@ import numpy as np
 
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import InputError, LimitError
-from frenicle.models.looks import Notation
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, compact, simplest
 from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
@@ -66,7 +66,7 @@ def _with_fractions(
     Where that would break a clue or the sum, go that part of the way to it from another solution,
     which keeps every linear equation.
     """
-    decimals = problem.look.notation is Notation.DECIMALS
+    decimals = problem.notation is Notation.DECIMALS
     part = Fraction(1, int(rng.choice(DECIMAL_DENOMINATORS if decimals else DENOMINATORS)))
     moved = square.astype(object) * part
     if not solves(problem, moved):

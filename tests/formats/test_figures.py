@@ -111,3 +111,12 @@ def test_what_is_refused(cli, line, message):
 
 def test_a_range_of_sizes(cli):
     assert cli("count path 0..3 --format bfile").out.endswith("0 1\n1 3\n2 12\n3 28\n")
+
+
+def test_a_triangle_is_not_a_row_of_the_same_numbers():
+    [triangle] = frenicle.solutions(frenicle.problem("triangle", 3, sum=9), engine="cpsat")
+    flat = [number for row in triangle for number in row]
+    assert triangle == [[1], [5, 6], [3, 4, 2]]
+    assert frenicle.canonical([flat]) == [flat]
+    assert triangle != frenicle.canonical([flat])
+    assert triangle == frenicle.canonical(triangle)

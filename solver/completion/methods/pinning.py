@@ -98,7 +98,7 @@ def _searched_with(
     lines, clues = task.lines_alone, task.problem.clues
     numbers, given = clues.numbers.astype(np.result_type(clues.numbers, values)), clues.given.copy()
     numbers.flat[task.side_blanks], given.flat[task.side_blanks] = values, True
-    pinned = replace(lines.problem, clues=Grid(numbers, given), sum=task.sums.get(0))
+    pinned = replace(lines.problem, clues=Grid(numbers, given, clues.figure), sum=task.sums.get(0))
     left = prepared(pinned, turn.stop, lines.options)
     return _searched(left, methods, turn, first_round=0) if isinstance(left, Task) else left
 
@@ -129,7 +129,7 @@ def _parts(task: Task) -> list[Task]:
             wanted.append(_compared(total, "<=", math.ceil(share + stray)))
             wanted.append(_compared(-total, "<=", math.ceil(stray - share)))
     values, repeats = as_values(spare.tolist()), task.problem.repeats
-    bare = Problem("none", Rectangle(shape), (), values, Grid.blank(shape), repeats=repeats)
+    bare = Problem("none", (), values, Grid.blank(Rectangle(shape)), repeats=repeats)
     return [
         Task(replace(bare, constraints=tuple(rules)), {}, Options(seed=0))
         for rules in (needed + wanted, needed)

@@ -119,7 +119,7 @@ def _by_search(board: Board, square: Array, unique: bool | None, stop: Stop) -> 
     if is_algebra(problem):
         return Move(Technique.CHOICE, cell, value, Chosen(None, free=True))
     if not unique:
-        full, found = Grid.filled(square, problem.look), None
+        full, found = problem.filled(square), None
         so_far = replace(problem, clues=full.keeping(~np.isin(cells, board.blanks)))
         with suppress(LimitError, InputError):
             found = solve(

@@ -121,7 +121,7 @@ def checked(problem: Problem, grid: Array) -> Check:
     sums |= {n: reported_sum(problem, grid) for n in held if n in FIGURES}
     total = None if broken else reported_sum(problem, grid)
     method, transform = (recognised(grid) if sums and problem.is_grid else None) or (None, None)
-    given = Grid.filled(grid, problem.look)
+    given = problem.filled(grid)
     return Check(
         valid=not wrong,
         family=problem.family,
@@ -139,7 +139,7 @@ def checked(problem: Problem, grid: Array) -> Check:
 
 
 def _headline(problem: Problem, valid: bool, total: Number | None) -> str:
-    noun, spelt = problem.sum_noun, "" if total is None else problem.look.notation.spelt(total)
+    noun, spelt = problem.sum_noun, "" if total is None else problem.notation.spelt(total)
     verdict = claim(problem) if valid else f"not {claim(problem)}"
     if total is None:
         return verdict
@@ -149,8 +149,8 @@ def _headline(problem: Problem, valid: bool, total: Number | None) -> str:
 
 
 def _least(grid: Grid, total: Number | None) -> Square:
-    least = canonical_forms(grid.numbers[None], grid.look.drawing)[0]
-    return Square(least, total, None, grid.look)
+    least = canonical_forms(grid.numbers[None], grid.figure)[0]
+    return Square(least, total, None, grid.figure, grid.notation)
 
 
 def canonical(square: GridLike) -> Square:
@@ -174,8 +174,8 @@ def classes(squares: Iterable[GridLike] | str) -> dict[Square, list[int]]:
     [[0, 2], [1]]
     """
     found = [
-        (Square(form, None, None, one.look), members)
+        (Square(form, None, None, one.figure, one.notation), members)
         for one, indexes, stack in stacked(each_grid(squares))
-        for form, members in grouped(indexes, stack, one.look.drawing)
+        for form, members in grouped(indexes, stack, one.figure)
     ]
     return dict(sorted(found, key=lambda pair: pair[1]))

@@ -85,7 +85,7 @@ class Completion:
         return None if self.square is None else self.square.sum
 
     def _repr_html_(self) -> str:
-        clues = self.problem.clues
+        clues = self.problem.written_clues
         marks = dict.fromkeys(_cells(clues.given, self.problem), notebook.CLUE)
         marks |= dict.fromkeys(self.conflict, notebook.FAULT)
         shown = notebook.figure(clues if self.square is None else grid_of(self.square), "", marks)
@@ -107,7 +107,7 @@ def headline(result: Completion) -> str:
 
 def summary(result: Completion, least: bool = False) -> list[str]:
     """What is said under a completed grid."""
-    noun, spelt = result.problem.sum_noun, result.problem.look.notation.spelt
+    noun, spelt = result.problem.sum_noun, result.problem.notation.spelt
     opening = f"The smallest {noun} is" if least else noun.capitalize()
     total = "" if result.sum is None else f"{opening} {spelt(result.sum)}. "
     letters = [

@@ -12,8 +12,8 @@ from frenicle.models.constructions.sums import raised
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Size, as_shape
-from frenicle.models.looks import Look, Notation
 from frenicle.models.making import make_problem
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
@@ -63,8 +63,8 @@ def construct(
     if sum is not None:
         wanted = make_problem("+".join(names), shape, sum=sum, values=values or "rationals")
         name, square = _with_sum(name, square, wanted, searching=chosen is None)
-    look = Look(notation=Notation.of(values if isinstance(values, str) else "", sum))
-    return Square(square, reported_sum(make_problem(names[0], shape), square), name, look)
+    notation = Notation.of(values if isinstance(values, str) else "", sum)
+    return Square(square, reported_sum(make_problem(names[0], shape), square), name, None, notation)
 
 
 def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tuple[str, Array]:

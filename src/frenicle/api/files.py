@@ -10,6 +10,7 @@ from frenicle.api.grids import ClueRows, GridLike, as_grid, each_grid
 from frenicle.api.problems import expected
 from frenicle.api.square import Square
 from frenicle.formats.read import read_grid, read_grids
+from frenicle.formats.read.figures import sought_for
 from frenicle.models.errors import InputError, as_flag
 from frenicle.models.grid import Size
 from frenicle.models.numbers import Number
@@ -64,21 +65,23 @@ def write(
     if isinstance(squares, Result):
         show([squares], os.fspath(path), format, title, draw)
     elif single or not isinstance(squares, Iterable):
-        _write_grids(_with_look(squares), os.fspath(path), format, title, draw)
+        _write_grids(_in_its_figure(squares), os.fspath(path), format, title, draw)
     else:
         rest = iter(squares)
         first = list(islice(rest, 1))
         if first and isinstance(first[0], Result):
             show(chain(first, rest), os.fspath(path), format, title, draw)
         else:
-            _write_grids(map(_with_look, chain(first, rest)), os.fspath(path), format, title, draw)
+            _write_grids(
+                map(_in_its_figure, chain(first, rest)), os.fspath(path), format, title, draw
+            )
 
 
-def _with_look(thing: GridLike) -> GridLike:
+def _in_its_figure(thing: GridLike) -> GridLike:
     """Turn a puzzle's clues back into the figure that they are of. Anything else stays as it is."""
     if not isinstance(thing, ClueRows):
         return thing
-    return replace(as_grid(thing, thing.look.drawing), look=thing.look)
+    return replace(as_grid(thing, sought_for(thing.figure)), notation=thing.notation)
 
 
 def _write_grids(

@@ -37,7 +37,7 @@ class ClueRows(list[list[Number | None]]):
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid.tolist())
-        self.look = grid.look
+        self.figure, self.notation = grid.figure, grid.notation
 
 
 def as_grid(grid: GridLike, expected: Expected = None, lettered: bool = False) -> Grid:
@@ -97,7 +97,7 @@ def stacked(grids: Iterable[Grid]) -> list[tuple[Grid, list[int], Array]]:
     """Filled grids in one stack for each figure, with the first of them and all their indexes."""
     alike: dict[object, tuple[Grid, dict[int, Array]]] = {}
     for index, grid in enumerate(grids):
-        _, found = alike.setdefault(grid.look.drawing or grid.shape, (grid, {}))
+        _, found = alike.setdefault(grid.figure, (grid, {}))
         found[index] = filled(grid, f"square {index + 1}").numbers
     return [(one, list(found), np.array(list(found.values()))) for one, found in alike.values()]
 

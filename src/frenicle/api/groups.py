@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from frenicle.api.problems import finite_problem
-from frenicle.models.grid import Grid
 from frenicle.models.lowering.restating import restated
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
@@ -46,6 +45,6 @@ def group(problem: Problem) -> Group:
 
 
 def _generator(move: Array, problem: Problem) -> Generator:
-    grid = Grid.filled(move.reshape(problem.shape) + 1, problem.look)
+    grid = problem.filled(move.reshape(problem.shape) + 1)
     words = describe(grid.numbers - 1) if problem.is_grid else cycles(move, problem.figure)
     return Generator(tuple(tuple(map(int, filter(None, row))) for row in grid.tolist()), words)

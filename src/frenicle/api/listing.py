@@ -43,7 +43,7 @@ def solutions(
         time_limit=time_limit,
     )
     return (
-        Square(grid.copy(), s, None, problem.look)
+        Square(grid.copy(), s, None, problem.figure, problem.notation)
         for grids, sums in found
         for grid, s in zip(grids, sums, strict=True)
     )

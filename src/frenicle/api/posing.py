@@ -79,7 +79,7 @@ def posed_from(question: Asked, stop: Stop) -> Posed:
 
 def _foreign(bare: Problem, clues: Grid, tied: bool, stop: Stop) -> str | None:
     """What shows that the grid does not use the default values."""
-    numbers, spelt = clues.numbers[clues.given], bare.look.notation.spelt
+    numbers, spelt = clues.numbers[clues.given], bare.notation.spelt
     if not (allowed := copies(bare.values, numbers)).all():
         at = int(allowed.argmin())
         cell = bare.figure.place(np.flatnonzero(clues.given)[at])

@@ -8,7 +8,7 @@ import numpy as np
 
 from frenicle.api.grids import GridLike, as_grid, blanked
 from frenicle.formats.read import Expected
-from frenicle.formats.read.figures import AnySize
+from frenicle.formats.read.figures import AnySize, sought_for
 from frenicle.models.errors import InputError, as_flag, quoted
 from frenicle.models.family_names import family_figure, family_names
 from frenicle.models.figures.shapes import FIGURES
@@ -80,13 +80,15 @@ def with_clues(made: Problem, clues: GridLike) -> Problem:
     """Return the problem with these clues as well as its own."""
     if clues is None:
         return made
-    grid, own = blanked(as_grid(clues, made.look.drawing), made), made.clues
+    grid, own = blanked(as_grid(clues, sought_for(made.figure)), made), made.clues
     if grid.shape == own.shape and own.given.any():
         if len(clashes := np.flatnonzero(own.given & grid.given & (own.numbers != grid.numbers))):
             place, value = made.figure.place(clashes[0]), own.numbers.flat[clashes[0]]
             raise InputError(f"{place} differs from the problem's own clue there, {value}")
         grid = Grid(
-            np.where(own.given, own.numbers, grid.numbers), own.given | grid.given, grid.look
+            np.where(own.given, own.numbers, grid.numbers),
+            own.given | grid.given,
+            notation=grid.notation,
         )
     return made.with_clues(grid)
 
@@ -128,12 +130,10 @@ def cp_model(problem: Problem, *, hint: bool = False) -> "tuple[CpModel, list[li
     from frenicle.models.lowering.cpsat import Model
 
     listed = finite_problem(problem, Stop())
-    built, width = Model(System(listed, plain=True)), problem.shape[1]
+    built = Model(System(listed, plain=True))
     if as_flag(hint, "hint") and (square := closest(listed)) is not None:
         built.hint(square)
-    if drawing := problem.look.drawing:
-        return built.model, drawing.in_rows(built.cells)
-    return built.model, [built.cells[at : at + width] for at in range(0, problem.cells, width)]
+    return built.model, problem.figure.in_rows(built.cells)
 
 
 def as_problem(given: object) -> Problem:

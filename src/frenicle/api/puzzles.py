@@ -18,7 +18,6 @@ from frenicle.formats.write import notebook
 from frenicle.formats.write.styles import grid_text
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import ImpossibleError, InputError, LimitError, as_flag, unknown
-from frenicle.models.grid import Grid
 from frenicle.models.numbers import Number, as_seed, whole
 from frenicle.models.problem import Problem
 from frenicle.solver.presolve.proofs import Impossible
@@ -60,10 +59,10 @@ class Puzzle:
     @property
     def clues(self) -> list[list[Number | None]]:
         """The rows, with None for a blank."""
-        return ClueRows(self.problem.clues)
+        return ClueRows(self.problem.written_clues)
 
     def __str__(self) -> str:
-        return grid_text(self.problem.clues)
+        return grid_text(self.problem.written_clues)
 
     def _repr_html_(self) -> str:
         problem = self.problem
@@ -74,7 +73,7 @@ class Puzzle:
             key += notebook.paragraphs(legend(problem))
         key += notebook.numbered(step.text for step in self.steps)
         sheet = notebook.paragraphs(instructions(problem)) + notebook.figure(
-            problem.clues, caption, marks
+            problem.written_clues, caption, marks
         )
         return sheet + notebook.folded("Key", key)
 
@@ -162,7 +161,7 @@ def _no_square(problem: Problem, proof: Impossible, stop: Stop) -> str:
 def _puzzle(
     problem: Problem, found: Thinned, grade: Grade | None, steps: bool, stop: Stop
 ) -> Puzzle:
-    posed = problem.with_clues(Grid.filled(found.square, problem.look).keeping(found.given))
+    posed = problem.with_clues(problem.filled(found.square).keeping(found.given))
     if not solves(posed, found.square):
         raise RuntimeError(f"the solution of a puzzle of {problem} failed its check")
     answer = solution(problem, found.square)

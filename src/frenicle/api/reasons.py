@@ -23,7 +23,7 @@ def worded(proof: proofs.Impossible, problem: Problem) -> str | None:
 
 
 def _sentence(reason: proofs.Reason, problem: Problem) -> str:
-    place, values, spelt = problem.figure.place, problem.values, problem.look.notation.spelt
+    place, values, spelt = problem.figure.place, problem.values, problem.notation.spelt
     match reason:
         case proofs.WrongSum(made):
             wanted = spelt(problem.sum or 0)

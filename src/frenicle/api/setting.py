@@ -8,6 +8,7 @@ from typing import TypeAlias
 from frenicle.api.grids import GridLike, as_grid, each_grid
 from frenicle.api.problems import ProblemOptions, as_problem, expected, read_problem
 from frenicle.formats.read import Expected
+from frenicle.formats.read.figures import sought_for
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid, Size
 from frenicle.models.making import make_problem
@@ -42,7 +43,7 @@ class Setting:
             return expected(self.family, size, self.options.get("step"))
         if size is not None:
             raise InputError("a problem has its size: give no other")
-        return self.problem.look.drawing or self.problem.shape
+        return sought_for(self.problem.figure, self.problem.shape)
 
     def grid(self, source: GridLike, lettered: bool = False) -> Grid:
         return as_grid(source, self.expected(), lettered)
@@ -58,12 +59,12 @@ class Setting:
         return made.in_notation_of(grid)
 
     def _made(self, grid: Grid, values: Values | None) -> Problem:
-        options, drawing = self.options.copy(), grid.look.drawing
+        options, figure = self.options.copy(), grid.figure
         if options.get("values") is None:
             options["values"] = values
-        if drawing is None:
+        if figure.is_grid:
             return make_problem(self.family or "magic", grid.shape, **options)
-        if drawing.family is None or drawing.size is None:
+        if figure.family is None or figure.size is None:
             raise InputError("this figure is no family's: give its problem")
-        options["step"] = options.get("step") or drawing.step
-        return make_problem(self.family or drawing.family, drawing.size, **options)
+        options["step"] = options.get("step") or figure.step
+        return make_problem(self.family or figure.family, figure.size, **options)

@@ -9,8 +9,10 @@ import numpy as np
 from frenicle.formats.write import notebook
 from frenicle.formats.write.styles import grid_text
 from frenicle.models.checking.arithmetic import reported_sum
+from frenicle.models.figures.figure import Figure
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid
-from frenicle.models.looks import PLAIN, Look
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 
@@ -26,7 +28,9 @@ class Square:
     sum: Number | None = None
     method: str | None = None
     """The construction that built it, if one did."""
-    _look: Look = PLAIN
+    _figure: Figure | None = None
+    """None stands for the rectangle of the numbers' own shape."""
+    _notation: Notation = Notation.FRACTIONS
 
     def __post_init__(self) -> None:
         self._numbers.flags.writeable = False
@@ -36,32 +40,38 @@ class Square:
         return self._numbers.shape[0], self._numbers.shape[1]
 
     @property
+    def _layout(self) -> Figure:
+        return self._figure or Rectangle(self.shape)
+
+    @property
     def grid(self) -> list[list[Number]]:
         """The rows, as new lists."""
         return self.tolist()
 
     def tolist(self) -> list[list[Number]]:
-        rows: list[list[Number]] = self._numbers.tolist()
-        return self._look.drawing.in_rows(rows[0]) if self._look.drawing else rows
+        return self._layout.nested(self._numbers)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self._numbers, dtype=dtype, copy=copy)
 
     def __len__(self) -> int:
-        return len(self._look.drawing.rows if self._look.drawing else self._numbers)
+        return len(self._layout.rows)
 
     def __iter__(self) -> Iterator[list[Number]]:
-        return iter(self.tolist()) if self._look.drawing else (r.tolist() for r in self._numbers)
+        return (r.tolist() for r in self._numbers) if self._layout.is_grid else iter(self.tolist())
 
     def __getitem__(self, index: Any) -> Any:
-        if self._look.drawing:
+        if not self._layout.is_grid:
             rows = self.tolist()
             return rows[index[0]][index[1]] if isinstance(index, tuple) else rows[index]
         found = self._numbers[index]
         return found.tolist() if isinstance(found, np.ndarray | np.generic) else found
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Square | np.ndarray):
+        if isinstance(other, Square):
+            mine, theirs = self._layout, other._layout
+            return mine.rows == theirs.rows and np.array_equal(self._numbers, other._numbers)
+        if isinstance(other, np.ndarray):
             return np.array_equal(self._numbers, other)
         if isinstance(other, list | tuple):
             return self.tolist() == [list(r) if isinstance(r, tuple) else r for r in other]
@@ -74,7 +84,7 @@ class Square:
         return grid_text(grid_of(self))
 
     def _repr_html_(self) -> str:
-        spelt = self._look.notation.spelt
+        spelt = self._notation.spelt
         notes = [self.method, None if self.sum is None else f"sum {spelt(self.sum)}"]
         return notebook.figure(grid_of(self), ", ".join(filter(None, notes)))
 
@@ -85,8 +95,8 @@ class Square:
 
 
 def grid_of(square: Square) -> Grid:
-    return Grid.filled(square._numbers, square._look)
+    return Grid.filled(square._numbers, square._figure, square._notation)
 
 
 def solution(problem: Problem, numbers: Array) -> Square:
-    return Square(numbers, reported_sum(problem, numbers), None, problem.look)
+    return Square(numbers, reported_sum(problem, numbers), None, problem.figure, problem.notation)

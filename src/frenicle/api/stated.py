@@ -97,7 +97,7 @@ def _with_sum(setting: Setting, grid: Grid, said: Statements) -> tuple[Setting, 
     known = _evident_sum(problem, grid)
     if problem.sum is not None:
         for stated in [it for it in said.sums if it.value != known][:1]:
-            given = f"the given {problem.sum_noun} {problem.look.notation.spelt(problem.sum)}"
+            given = f"the given {problem.sum_noun} {problem.notation.spelt(problem.sum)}"
             log.warning("line %d states %s, but %s is used", stated.line, stated.text, given)
         return setting, None
     if not said.sums:

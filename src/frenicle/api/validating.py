@@ -12,7 +12,7 @@ from frenicle.api.makers import Maker, function_maker, program_maker
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.api.square import grid_of
-from frenicle.formats.read.figures import AnySize, Sought
+from frenicle.formats.read.figures import AnySize, Sought, sought_for
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.checking.faults import Violation, violations
 from frenicle.models.constructions.building import method_and_families
@@ -174,11 +174,6 @@ def _problems(setting: Setting, orders: Iterable[int] | int | str | None) -> lis
     return [testable(setting.problem)]
 
 
-def _order(problem: Problem) -> int | None:
-    (rows, columns), drawing = problem.shape, problem.look.drawing
-    return drawing.size if drawing else rows if rows == columns else None
-
-
 def _judged(subjects: list[str], problem: Problem, grids: Array, stop: Stop) -> Iterator[Verdict]:
     from frenicle.solver.validation.confirming import confirmations
 
@@ -195,7 +190,7 @@ def _judged(subjects: list[str], problem: Problem, grids: Array, stop: Stop) -> 
             arithmetic=not wrong,
             sum=None if wrong else reported_sum(problem, grid),
             violations=wrong,
-            order=_order(problem),
+            order=problem.figure.order,
         )
 
 
@@ -229,8 +224,8 @@ def _constructions(
 
 
 def _made(maker: Maker, problem: Problem, seconds: float | None, stop: Stop) -> Verdict:
-    order, drawing = _order(problem), problem.look.drawing
-    any_size = AnySize(drawing.family, drawing.step) if drawing and drawing.family else drawing
+    order, figure = problem.figure.order, problem.figure
+    any_size = AnySize(figure.family, figure.step) if figure.family else sought_for(figure)
     try:
         grid = maker.make(order or problem.shape[0], problem.shape, any_size, Stop(seconds, stop))
     except LimitError:

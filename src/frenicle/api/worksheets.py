@@ -43,19 +43,19 @@ def instructions(problem: Problem, drawn: bool = False) -> list[str]:
 
 
 def stated_sum(problem: Problem, total: Number | None) -> str:
-    return "" if total is None else f"{problem.sum_noun} {problem.look.notation.spelt(total)}"
+    return "" if total is None else f"{problem.sum_noun} {problem.notation.spelt(total)}"
 
 
 def cell_names(problem: Problem) -> str:
-    drawing, key = problem.look.drawing, "Here r2c3 is the third cell of row 2"
-    if drawing and drawing.names:
-        rows = " / ".join(map(" ".join, drawing.in_rows(drawing.names)))
+    figure, key = problem.figure, "Here r2c3 is the third cell of row 2"
+    if figure.names:
+        rows = " / ".join(map(" ".join, figure.in_rows(figure.names)))
         key = f"Row by row, the cells are {rows}"
     return f"{key}, and S is the {problem.sum_noun}." if problem.has_sum else f"{key}."
 
 
 def _values(problem: Problem) -> str:
-    values, spelt = problem.values, problem.look.notation.spelt
+    values, spelt = problem.values, problem.notation.spelt
     often = (
         "A number may be used more than once." if problem.repeats else "No number is used twice."
     )

@@ -17,8 +17,8 @@ from frenicle.cli import exits, options, output, problems
 from frenicle.formats.read.figures import AnySize
 from frenicle.models.errors import InputError
 from frenicle.models.figures.drawing import Drawing
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, as_shape
-from frenicle.models.looks import Look
 from frenicle.models.problem import Problem
 from frenicle.solver.runtime.stop import Stop
 
@@ -93,8 +93,8 @@ def _posed(file: str | None, given: dict[str, Any], least: bool, stop: Stop) -> 
         return Posed(setting.problem)
     if expected is None or isinstance(expected, AnySize):
         raise InputError("give a FILE to complete, or --problem, or --size for an empty grid")
-    empty = Grid.blank(expected.shape, Look(expected)) if isinstance(expected, Drawing) else None
-    return posed_from(Asked(setting, [empty or Grid.blank(as_shape(given["shape"]))]), stop)
+    figure = expected if isinstance(expected, Drawing) else Rectangle(as_shape(given["shape"]))
+    return posed_from(Asked(setting, [Grid.blank(figure)]), stop)
 
 
 def _show(result: Completion, steps: bool, out: output.Output) -> int:

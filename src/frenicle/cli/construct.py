@@ -59,9 +59,7 @@ def command(
     grid = grid_of(square)
     title = "{}, {}×{}".format(square.method, *square.shape)
     title += (
-        ""
-        if square.sum is None or draw == "stages"
-        else f", sum {grid.look.notation.spelt(square.sum)}"
+        "" if square.sum is None or draw == "stages" else f", sum {grid.notation.spelt(square.sum)}"
     )
     data = {"grid": grid, "method": square.method, "sum": square.sum}
     out.grid(grid, data=data, title=title, draw=draw, method=square.method)

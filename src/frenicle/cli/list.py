@@ -42,5 +42,5 @@ def command(out: output.Output, **given: Any) -> int:
 
 def write_squares(out: output.Output, problem: Problem, **how: Any) -> bool:
     """Stream the squares that `stacks` finds. Returns whether there were any."""
-    write = partial(out.squares, title=str(problem), look=problem.look)
+    write = partial(out.squares, title=str(problem), like=problem.written_clues)
     return bool(out.until_stopped(stacks(problem, **how), write))

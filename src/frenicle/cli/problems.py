@@ -13,6 +13,7 @@ from frenicle.api.setting import Setting
 from frenicle.api.stated import warn_of_unused_sum
 from frenicle.cli import options
 from frenicle.formats.read import Source
+from frenicle.formats.read.figures import sought_for
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Size
@@ -49,7 +50,7 @@ def described(
     if clues is None:
         return made
     text = source(clues)
-    made = with_clues(made, text.grid(made.look.drawing or shape))
+    made = with_clues(made, text.grid(sought_for(made.figure, shape)))
     warn_of_unused_sum(text, made)
     return made
 

@@ -1,14 +1,13 @@
 """`frenicle symmetry`."""
 
 from dataclasses import asdict
-from itertools import chain, count
+from itertools import chain
 from typing import Any
 
 import click
 
 from frenicle.api.groups import Generator, group
 from frenicle.cli import exits, output, problems
-from frenicle.formats.write.columns import aligned
 from frenicle.formats.write.figures import as_text
 from frenicle.models.problem import Problem
 
@@ -48,10 +47,7 @@ def command(out: output.Output, **given: Any) -> int:
 
 
 def _picture(generator: Generator, problem: Problem) -> list[str]:
-    homes, width = count(1), len(str(problem.cells))
-    rows = [
-        [("." if c == next(homes) else str(c)).rjust(width) for c in row] for row in generator.grid
-    ]
-    if drawing := problem.look.drawing:
-        return [as_text(drawing, list(chain(*rows)))]
-    return aligned(rows)
+    homes = enumerate(chain(*generator.grid), 1)
+    width = len(str(problem.cells))
+    words = [("." if cell == home else str(cell)).rjust(width) for home, cell in homes]
+    return [as_text(problem.figure, words)]

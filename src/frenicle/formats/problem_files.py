@@ -10,11 +10,12 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from frenicle.formats.read import parse_grid, sources
-from frenicle.formats.read.figures import figures_in, from_lists
+from frenicle.formats.read.figures import figures_in, from_lists, sought_for
 from frenicle.formats.toml_places import Places
 from frenicle.models.errors import InputError, quoted, unknown
 from frenicle.models.family_names import family_names
 from frenicle.models.figures.declared import declared, permutation
+from frenicle.models.figures.drawing import Drawing
 from frenicle.models.grid import Grid
 from frenicle.models.interruption import heeding
 from frenicle.models.making import Frame, PartError, frame_of, framed
@@ -186,14 +187,14 @@ def _has_huge_number(value: object) -> bool:
 
 
 def _clues(given: str | list[Any], problem: Problem) -> Grid:
-    drawing = problem.look.drawing
+    figure = problem.figure
     if isinstance(given, str):
-        return parse_grid(given, drawing or problem.shape)
+        return parse_grid(given, sought_for(figure, figure.shape))
     if not all(isinstance(row, list) for row in given):
         raise InputError('clues in a list are rows, each a list, with "." for a blank')
     table = from_lists(given)
-    if drawing:
-        return figures_in([table], drawing)[0]
+    if isinstance(figure, Drawing):
+        return figures_in([table], figure)[0]
     return Grid.from_rows([row.cells for row in table.rows])
 
 

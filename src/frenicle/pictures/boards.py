@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import Circle, Rectangle
 
+from frenicle.models.figures.drawing import Drawing
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.pictures import figures
@@ -14,14 +15,14 @@ from frenicle.pictures.marks import Board
 
 def extent(board: Board) -> tuple[float, float]:
     """Measure a board's height and width, in cells."""
-    drawing = board.grid.look.drawing
-    return figures.laid_out(drawing.sketch)[1] if drawing else board.grid.shape
+    figure = board.grid.figure
+    return figures.laid_out(figure.sketch)[1] if isinstance(figure, Drawing) else figure.shape
 
 
 def draw(axes: Axes, board: Board, left: float, top: float, cell: float) -> None:
     """Draw the board with its top left corner here and cells of this many inches."""
-    if drawing := board.grid.look.drawing:
-        figures.draw(axes, board, drawing, complex(left, top), cell)
+    if isinstance(board.grid.figure, Drawing):
+        figures.draw(axes, board, board.grid.figure, complex(left, top), cell)
         return
     rows, columns = board.grid.shape
     corner = np.array([left, top])
@@ -63,9 +64,7 @@ def draw(axes: Axes, board: Board, left: float, top: float, cell: float) -> None
         ):
             step = np.sign(ends[1] - ends[0])
             x, y = centres(ends[1] + step)
-            label(
-                axes, x, y, board.grid.look.notation.spelt(fault.total or 0), size * 0.75, color=RED
-            )
+            label(axes, x, y, board.grid.notation.spelt(fault.total or 0), size * 0.75, color=RED)
     for ring in board.rings:
         x, y = centres(np.array(ring) - 1)
         axes.add_patch(

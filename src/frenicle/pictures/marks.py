@@ -38,14 +38,14 @@ class Board:
 
     @property
     def numbered(self) -> bool:
-        return bool(self.grid.look.drawing) or max(self.grid.shape) <= MAX_NUMBERED
+        return not self.grid.figure.is_grid or max(self.grid.shape) <= MAX_NUMBERED
 
     @cached_property
     def words(self) -> list[list[str]]:
         if self.letters is not None:
             return [list(row) for row in self.letters]
         rows = self.grid.tolist() if self.numbered else []
-        spelt = self.grid.look.notation.spelt
+        spelt = self.grid.notation.spelt
         return [["" if n is None else spelt(n).replace("-", "−") for n in row] for row in rows]
 
     @cached_property

@@ -29,7 +29,7 @@ def single(
 ) -> None:
     """Draw one board. `extra` asks for its "path", or for the "stages" of its `method`."""
     side, most = max(board.grid.shape), MAX_PATH if extra == "path" else MAX_NUMBERED
-    if extra and side > most and not board.grid.look.drawing:
+    if extra and side > most and board.grid.figure.is_grid:
         raise InputError(f"the {extra} can be drawn up to order {most}, not {side}")
     with canvas.styled():
         if extra == "stages":
@@ -41,7 +41,7 @@ def single(
 
 
 def _method(grid: Grid, method: str | None) -> str:
-    found = recognised(grid.numbers) if grid.full and not grid.look.drawing else None
+    found = recognised(grid.numbers) if grid.full and grid.figure.is_grid else None
     if not found:
         raise InputError("this square is not one of frenicle's constructions, so it has no stages")
     return method or found[0]
@@ -56,10 +56,10 @@ def _alone(board: Board) -> Axes:
     rows, columns = extent(board)
     side = max(rows, columns)
     cell = min(0.6, max(0.36, 5 / side)) if board.numbered else 7 / side
-    if board.labelled and board.grid.look.drawing:
+    if board.labelled and not board.grid.figure.is_grid:
         cell = max(cell, LABELLED_CELL)
     cell *= min(2.5, max(1, board.digits / 4))
-    margin = 0.25 + (cell if board.faults and board.numbered and not board.grid.look.drawing else 0)
+    margin = 0.25 + (cell if board.faults and board.numbered and board.grid.figure.is_grid else 0)
     texts = [text_width(board.title, 13), *(text_width(note, 9) for note in board.notes)]
     width = max(columns * cell + 2 * margin, min(5.5, max(texts) + 0.4))
     title = wrapped(board.title, width - 0.3, 13)

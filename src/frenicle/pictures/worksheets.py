@@ -97,11 +97,11 @@ def _bands(section: Section, cell: float) -> Iterator[_Band]:
     yield from _text(section.opening, 10.5)
     yield _space(0.2)
     rows, columns = extent(Board(items[0].grid))
-    if items[0].labelled and items[0].grid.look.drawing:
+    if items[0].labelled and not items[0].grid.figure.is_grid:
         cell = max(cell, LABELLED_CELL)
     cell = min(cell, WIDTH / columns, (PAGE[1] - 3.6) / rows)
     paired = (WIDTH - GAP) / 2 / columns
-    if len(items) > 1 and items[0].grid.look.drawing and paired >= LEAST_SHRUNK * cell:
+    if len(items) > 1 and not items[0].grid.figure.is_grid and paired >= LEAST_SHRUNK * cell:
         cell = min(cell, paired)
     slot = max(columns * cell, min(2, max(text_width(item.title, 8) for item in items)))
     height = CAPTION + rows * cell + GAP

@@ -36,7 +36,7 @@ def sum_noun(family: str) -> str:
 def _findings(found: Check, grid: Grid, most: int) -> list[str]:
     lines = violation_lines(found.violations, most)
     if found.swap:
-        cells, spelt = [grid.figure.cell(*at) or 0 for at in found.swap], grid.look.notation.spelt
+        cells, spelt = [grid.figure.cell(*at) or 0 for at in found.swap], grid.notation.spelt
         ends = [f"{spelt(item(grid.numbers.flat[c]))} ({grid.figure.place(c)})" for c in cells]
         lines.append(f"to mend it, swap {' and '.join(ends)}")
     return lines
@@ -57,7 +57,7 @@ def show_check(found: Check, out: Output, title: str = "", draw: str | None = No
         return
     lines = [headline, *(f"  {line}" for line in _findings(found, grid, SHOWN))]
     others = {name: own for name, own in found.sums.items() if own is not None and own != found.sum}
-    spelt = grid.look.notation.spelt
+    spelt = grid.notation.spelt
     names = [
         f"{name} ({sum_noun(name)} {spelt(others[name])})" if name in others else name
         for name in found.properties
@@ -68,7 +68,7 @@ def show_check(found: Check, out: Output, title: str = "", draw: str | None = No
     if found.construction:
         lines.append(f"construction: {found.construction}, {found.transform}")
     canonical = grid_of(found.canonical)
-    if max(grid.shape) <= MAX_SHOWN_SIDE ** (2 if grid.look.drawing else 1):
+    if max(grid.shape) <= MAX_SHOWN_SIDE ** (1 if grid.figure.is_grid else 2):
         lines += ["canonical form:", grid_text(canonical)]
     faults = [violation_data(fault) for fault in found.violations]
     data = vars(found) | {"sums": dict(found.sums), "canonical": canonical, "violations": faults}

@@ -10,7 +10,6 @@ from frenicle.api.showing.output import Output
 from frenicle.api.square import grid_of
 from frenicle.api.steps import numbered
 from frenicle.formats.kinds import REPORTS
-from frenicle.formats.write.columns import aligned
 from frenicle.formats.write.figures import as_text
 from frenicle.formats.write.styles import grid_text, spell
 
@@ -36,7 +35,7 @@ def show_completion(
     result: Completion, out: Output, steps: bool, title: str = "", draw: str | None = None
 ) -> None:
     """Write a result that is solved or impossible. `title` and `draw` are for a picture."""
-    clues, data = result.problem.clues, completion_data(result, steps)
+    clues, data = result.problem.written_clues, completion_data(result, steps)
     if result.square is not None:
         grid = grid_of(result.square)
         said, way = summary(result, result._least), numbered(result.steps)
@@ -76,13 +75,13 @@ def _otherwise(result: Completion) -> list[str]:
         return []
     lines, problem = [grid_text(grid_of(result.otherwise))], result.problem
     if result.otherwise.sum is not None:
-        total = problem.look.notation.spelt(result.otherwise.sum)
+        total = problem.notation.spelt(result.otherwise.sum)
         lines.append(f"Its {problem.sum_noun} is {total}.")
     return ["In other numbers:", *lines]
 
 
 def _conflict(result: Completion) -> list[str]:
-    cells, clues = result.conflict, result.problem.clues
+    cells, clues = result.conflict, result.problem.written_clues
     if not cells:
         return []
     lines, chosen = [], set(cells)
@@ -90,18 +89,13 @@ def _conflict(result: Completion) -> list[str]:
         words = [
             [
                 ("[{}]" if (r, c) in chosen else "{} ").format(
-                    spell(value, "text", ".", clues.look.notation)
+                    spell(value, "text", ".", clues.notation)
                 )
                 for c, value in enumerate(row, 1)
             ]
             for r, row in enumerate(clues.tolist(), 1)
         ]
-        drawing = clues.look.drawing
-        drawn = (
-            as_text(drawing, list(chain(*words))).split("\n")
-            if drawing
-            else aligned(words, even=True)
-        )
+        drawn = as_text(clues.figure, list(chain(*words))).split("\n")
         lines = [line.rstrip() for line in drawn]
     which = "in brackets" if lines else f"at (row,column) {named(cells)}"
     if len(cells) == 1:

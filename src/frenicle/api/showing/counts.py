@@ -10,7 +10,7 @@ from frenicle.api.showing.output import Output
 from frenicle.formats.write.columns import aligned
 from frenicle.formats.write.styles import spell
 from frenicle.formats.write.tables import BFile, Table
-from frenicle.models.looks import Notation
+from frenicle.models.notation import Notation
 from frenicle.models.problem import Problem
 
 BAR = 24
@@ -52,7 +52,7 @@ class Shown:
         key = problem.sum_noun if key == "sum" else key
         columns = [key, "raw", "distinct", "classes"][:width]
         table = Table(title, columns, [row[:width] for row in rows], footer)
-        lines = [title, *(_text(table, problem.look.notation) if rows else [])]
+        lines = [title, *(_text(table, problem.notation) if rows else [])]
         for at, name in list(enumerate(columns))[2:]:
             if not nested and sum(row[at] or 0 for row in rows) != getattr(count, name):
                 lines.append(
@@ -102,7 +102,7 @@ class Shown:
         ]
         self.out.table(
             table,
-            text="\n".join([table.title, *_text(table, first.look.notation, bars=False)]),
+            text="\n".join([table.title, *_text(table, first.notation, bars=False)]),
             data=self.range_data(problems, counts),
             bfile=BFile(terms, [comment]),
         )
@@ -125,7 +125,7 @@ def _meaning(count: Count) -> str:
 
 
 def _size(problem: Problem) -> object:
-    return problem.look.drawing.size if problem.look.drawing else problem.shape
+    return problem.shape if problem.is_grid else problem.figure.size
 
 
 def _bfile(comment: str, key: str, rows: list[list[Any]]) -> BFile | None:

@@ -20,7 +20,6 @@ from frenicle.formats.write.sections import Item, Section
 from frenicle.formats.write.tables import BFile, Table, bfile_text, table_text
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
-from frenicle.models.looks import PLAIN, Look
 from frenicle.models.numbers import Array, item
 
 
@@ -126,7 +125,9 @@ class Output:
                 else:
                     writing.write_grid(file, grid, self.format)
 
-    def squares(self, batches: Iterable[Batch], *, title: str = "", look: Look = PLAIN) -> None:
+    def squares(
+        self, batches: Iterable[Batch], *, title: str = "", like: Grid = writing.ANY_GRID
+    ) -> None:
         """Write a stream of filled grids as it comes, in constant memory.
 
         A batch is a stack (count, rows, columns) of any integer or object type, and its sums: an
@@ -139,15 +140,15 @@ class Output:
 
                 shown = (
                     marks.Board(
-                        Grid.filled(grid, look),
-                        "" if sums is None else f"sum {look.notation.spelt(item(sums[index]))}",
+                        Grid.filled(grid, like.figure, like.notation),
+                        "" if sums is None else f"sum {like.notation.spelt(item(sums[index]))}",
                     )
                     for stack, sums in writing.stacks(batches)
                     for index, grid in enumerate(stack)
                 )
                 sheets.gallery(file, self.format, title, shown)
             else:
-                writing.write_stream(file, batches, self.format, look)
+                writing.write_stream(file, batches, self.format, like)
 
     def worksheet(self, sections: Sequence[Section], *, data: Sequence[object]) -> None:
         """Write puzzles and their key. `data` has one JSON object for each puzzle."""

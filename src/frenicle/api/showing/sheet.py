@@ -27,7 +27,7 @@ def show_puzzles(made: Sequence[Puzzle], out: Output, title: str = "") -> None:
     steps = any(puzzle.steps for puzzle in made)
     sheet, key = [], []
     for index, puzzle in enumerate(made, 1):
-        clues, total = puzzle.problem.clues, stated_sum(problem, puzzle.solution.sum)
+        clues, total = puzzle.problem.written_clues, stated_sum(problem, puzzle.solution.sum)
         facts = _facts(puzzle) if out.format == "text" else [total, puzzle.difficulty]
         asking, answer = "Puzzle", "Solution"
         if drawn:

@@ -7,14 +7,14 @@ from frenicle.models.problem import Problem
 
 def legend(problem: Problem) -> list[str]:
     """Explain the names of the cells, and list the lines whose names do not tell their cells."""
-    lines, drawing = [cell_names(problem)], problem.look.drawing
-    if drawing is None:
+    lines, figure = [cell_names(problem)], problem.figure
+    if figure.is_grid:
         lines.append("Rows are counted from the top, and columns from the left.")
-    elif not drawing.places:
+    elif not figure.places:
         lines.append("Rows are counted from the top, and the cells in a row from the left.")
         return lines
-    elif len(drawing.rows) == 1 and not drawing.names:
-        ends = f"{drawing.symbol(0)} to {drawing.symbol(drawing.cells - 1)}"
+    elif len(figure.rows) == 1 and not figure.names:
+        ends = f"{figure.symbol(0)} to {figure.symbol(figure.cells - 1)}"
         lines = [f"In order, the cells are {ends}, and S is the {problem.sum_noun}."]
     named = [
         f"{rule.label(cells)} is {' + '.join(map(problem.figure.symbol, cells.tolist()))}"

@@ -34,7 +34,7 @@ class Names:
         return "numbers on offer" if self.problem.repeats else "unused numbers"
 
     def spelt(self, number: Number) -> str:
-        return self.problem.look.notation.spelt(number)
+        return self.problem.notation.spelt(number)
 
     def numbers(self, values: Iterable[Number], word: str = "or") -> str:
         return listing(list(map(self.spelt, sorted(values))), word)
@@ -59,10 +59,11 @@ class Names:
             return f"the other sum, {self.symbol(variable)},"
         if variable >= self.problem.cells:
             return self.symbol(variable)
-        place, drawing = self.problem.figure.place(variable), self.problem.look.drawing
+        figure = self.problem.figure
+        place = figure.place(variable)
         if variable in self.written:
             return f"{self.written[variable]} ({place})"
-        if drawing and drawing.places and not drawing.names:
+        if figure.places and not figure.names:
             return f"{place} ({self.symbol(variable)})"
         return place
 
@@ -74,7 +75,7 @@ class Names:
         def symbol(variable: int) -> str:
             return "?" if marked and variable == wanted else self.symbol(variable)
 
-        return Arithmetic(self.problem.look.notation, self.known, symbol)
+        return Arithmetic(self.problem.notation, self.known, symbol)
 
     def equation(self, fact: Fact) -> str:
         left, right = fact.without_letters.expressions

@@ -12,8 +12,9 @@ from frenicle.formats.read.table import Row, Table
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_figure
 from frenicle.models.figures.drawing import MAX_FIGURE_CELLS, Drawing
+from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.models.grid import Grid
+from frenicle.models.grid import Grid, Size
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,13 @@ def _figure(rows: list[Row], drawing: Drawing, lettered: bool) -> Grid:
         grid: Grid = letters.grid_of([rows[0].holding(list(chain(*(row.texts for row in rows))))])
     else:
         grid = Grid.from_rows([[None if c == "" else c for row in rows for c in row.cells]])
-        grid = replace(grid, look=replace(grid.look, notation=shapes.notation(rows)))
-    return replace(grid, look=replace(grid.look, drawing=drawing))
+        grid = replace(grid, notation=shapes.notation(rows))
+    return replace(grid, figure=drawing)
+
+
+def sought_for(figure: Figure, size: Size | None = None) -> Drawing | Size | None:
+    """Say what a reader must look for to find this figure: itself, or for a grid the `size`."""
+    return figure if isinstance(figure, Drawing) else size
 
 
 def from_lists(rows: Iterable[Iterable[object]]) -> Table:

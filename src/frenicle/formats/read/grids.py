@@ -13,7 +13,6 @@ from frenicle.formats.read.cells import complaint, is_word
 from frenicle.formats.read.table import Remarks, Row, Table
 from frenicle.models.errors import InputError
 from frenicle.models.grid import MAX_SIDE, Grid, Shape
-from frenicle.models.looks import Look
 from frenicle.models.numbers import FLOAT_DIGITS, SAFE, Array, parse_number
 
 MAX_GRIDS = 1_000_000
@@ -141,7 +140,7 @@ def _grid(rows: list[Row], remarks: Remarks) -> Grid:
         grid = Grid.from_rows([[None if found == "" else found for found in row] for row in table])
     except InputError as error:
         raise rows[0].fault(str(error)) from None
-    return Grid(grid.numbers, grid.given, Look(notation=shapes.notation(rows)))
+    return Grid(grid.numbers, grid.given, notation=shapes.notation(rows))
 
 
 @lru_cache

@@ -148,7 +148,7 @@ def _part(grid: Grid, rows: Iterable[int], columns: Iterable[int]) -> Grid:
     cells = np.ix_(list(rows), list(columns))
     numbers = grid.numbers[cells]
     numbers = compact(numbers) if numbers.dtype == object else numbers
-    return Grid(numbers, grid.given[cells], grid.look)
+    return Grid(numbers, grid.given[cells], notation=grid.notation)
 
 
 def _without_labels(grid: Grid) -> tuple[Grid, str]:

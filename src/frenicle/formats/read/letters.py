@@ -10,7 +10,6 @@ from frenicle.formats.read.cells import cell, is_word
 from frenicle.formats.read.table import Row, Table
 from frenicle.models.errors import quoted
 from frenicle.models.grid import Grid, Shape
-from frenicle.models.looks import Look
 from frenicle.models.parsing.expressions import Parser, TextError, Token
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.unknowns import Lettered
@@ -113,4 +112,4 @@ def grid_of(rows: list[Row]) -> Lettered:
     values = iter(given)
     grid = Grid.from_rows([list(islice(values, len(row.cells))) for row in rows])
     entries = tuple((at, found[at], texts[at][1]) for at in sorted(found))
-    return Lettered(grid.numbers, grid.given, Look(notation=shapes.notation(rows)), entries)
+    return Lettered(grid.numbers, grid.given, grid.figure, shapes.notation(rows), entries)

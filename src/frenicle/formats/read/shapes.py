@@ -16,7 +16,7 @@ from frenicle.formats.read.cells import PACKED, are_cells
 from frenicle.formats.read.table import Remarks, Row, Table
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid, Shape
-from frenicle.models.looks import Notation
+from frenicle.models.notation import Notation
 
 ADVICE = "If that is wrong, give the shape with --size"
 
@@ -124,14 +124,16 @@ def cut(grid: Grid, shape: Shape) -> list[Grid]:
             return []
         grid = _restacked(grid, shape[1])
     numbers, given = grid.numbers.reshape(-1, *shape), grid.given.reshape(-1, *shape)
-    return [Grid(own, mask, grid.look) for own, mask in zip(numbers, given, strict=True)]
+    return [
+        Grid(own, mask, notation=grid.notation) for own, mask in zip(numbers, given, strict=True)
+    ]
 
 
 def _restacked(grid: Grid, width: int) -> Grid:
     """The grid cut into parts of this width, which are put one below another."""
     count = grid.shape[1] // width
     numbers, given = (np.vstack(np.hsplit(array, count)) for array in (grid.numbers, grid.given))
-    return Grid(numbers, given, grid.look)
+    return Grid(numbers, given, notation=grid.notation)
 
 
 def squares(grid: Grid, kind: str) -> tuple[list[Grid], str]:
@@ -142,7 +144,7 @@ def squares(grid: Grid, kind: str) -> tuple[list[Grid], str]:
     if columns == 1:
         return [grid], f"read as one column, {rows}×1. {ADVICE}"
     if rows == 1 and kind == "loose" and columns == side**2 + 1 > 9 and grid.numbers[0, 0] == side:
-        rest = Grid(grid.numbers[:, 1:], grid.given[:, 1:], grid.look)
+        rest = Grid(grid.numbers[:, 1:], grid.given[:, 1:], notation=grid.notation)
         return cut(rest, (side, side)), f"read as an order and a square of {side}×{side}. {ADVICE}"
     if side * side == columns and (side > 2 if rows > 1 else kind in ("loose", "sheet")):
         alike, adding, repeating = _likeness(grid, side)

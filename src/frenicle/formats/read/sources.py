@@ -234,7 +234,7 @@ def _only(grids: list[Grid], source: str) -> Grid:
     solved = not first.full and last.full and first.shape == last.shape
     if len(grids) > 1 + (solved and last.keeping(first.given) == first):
         shapes = ", ".join(
-            str((grid.look.drawing and grid.figure.noun) or grid.figure) for grid in grids[:3]
+            str(grid.figure) if grid.figure.is_grid else grid.figure.noun for grid in grids[:3]
         )
         more = ", ..." if len(grids) > 3 else ""
         raise InputError(f"{source} holds {len(grids):,} grids ({shapes}{more}), and one is wanted")

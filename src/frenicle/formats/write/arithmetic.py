@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from frenicle.models.looks import Notation, decimal_places
+from frenicle.models.notation import Notation, decimal_places
 from frenicle.models.numbers import Number
 from frenicle.models.polynomials import Monomial, Polynomial
 

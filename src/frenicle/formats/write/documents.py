@@ -74,6 +74,6 @@ def _latex(sections: Sequence[Section], format: str) -> Iterator[str]:
             )
             roomy = "\\renewcommand{\\arraystretch}{1.8}%\n"
             rows = re.sub(r"(?m)(?:^|(?<=&)) +(?=&|\\\\)", r" \\phantom{00} ", _grid(item, format))
-            table = f"{{{roomy}{_grid(item, format) if item.grid.look.drawing else rows}}}"
+            table = f"{{{roomy}{rows if item.grid.figure.is_grid else _grid(item, format)}}}"
             yield f"\\bigskip\\noindent{title if item.title else ''}{table}\\medskip\n"
             yield from paragraphs(item.notes)

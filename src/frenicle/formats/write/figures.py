@@ -1,10 +1,11 @@
-"""Figures that are no grids, as rows that are set out to look like them."""
+"""Figures as rows that are set out to look like them."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 from frenicle.formats.write.columns import aligned
 from frenicle.models.figures.drawing import Drawing, Sketch
+from frenicle.models.figures.figure import Figure
 
 
 @lru_cache(maxsize=8)
@@ -21,17 +22,22 @@ def _template(drawing: Drawing, sketch: Sketch, width: int, gap: int) -> str:
     return "\n".join(lines)
 
 
-def as_text(drawing: Drawing, words: Sequence[str]) -> str:
+def as_text(figure: Figure, words: Sequence[str]) -> str:
+    """Set out a word for each cell, in the figure's own layout."""
+    if not isinstance(figure, Drawing):
+        return "\n".join(aligned(figure.in_rows(words), even=True))
     gap = 1 + any(" " in word.strip() for word in words)
-    return _template(drawing, drawing.sketch, max(map(len, words)), gap).format(*words)
+    return _template(figure, figure.sketch, max(map(len, words)), gap).format(*words)
 
 
-def as_table(drawing: Drawing, words: Sequence[object]) -> list[list[object]]:
-    """Rows of one length, with "" between and beside the cells."""
-    halves = [round(2 * column) for column in drawing.sketch.columns]
+def as_table(figure: Figure, words: Sequence[object]) -> list[list[object]]:
+    """Make rows of one length, with "" between and beside the cells of a figure that is no grid."""
+    if not isinstance(figure, Drawing):
+        return figure.in_rows(words)
+    halves = [round(2 * column) for column in figure.sketch.columns]
     columns = {half: column for column, half in enumerate(sorted(set(halves)))}
     rows = []
-    for own in drawing.in_rows(list(zip(halves, words, strict=True))):
+    for own in figure.in_rows(list(zip(halves, words, strict=True))):
         rows.append(row := list[object]([""] * len(columns)))
         for half, word in own:
             row[columns[half]] = word

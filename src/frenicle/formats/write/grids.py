@@ -11,11 +11,13 @@ import numpy as np
 from frenicle.formats.write import styles
 from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, Shape
-from frenicle.models.looks import PLAIN, Look
 from frenicle.models.numbers import Array, Number, compact
 
 Batch: TypeAlias = tuple[Array, Any]
 """A stack of grids, (count, rows, columns), and their sums: one each, one for all, or None."""
+
+ANY_GRID = Grid.blank(Rectangle((1, 1)))
+"""A stream that is like this holds rectangles of any shapes, in the plain notation."""
 
 _BARE = styles.Style("[[", ", ", "], [", "]]", gap="")
 
@@ -45,7 +47,7 @@ def write_grid(file: BinaryIO, grid: Grid, format: str) -> None:
         from frenicle.formats.write import workbook
 
         workbook.write_grid(file, grid)
-    elif grid.look.drawing:
+    elif not grid.figure.is_grid:
         file.writelines(_figure(grid, None, format))
     else:
         file.writelines(styles.grid_chunks(grid, format))
@@ -58,10 +60,10 @@ def write_grids(file: BinaryIO, grids: Iterable[Grid], format: str) -> None:
     if len(first) == 1:
         write_grid(file, first[0], format)
     elif format in ("csv", "xlsx"):
-        write_stream(file, _batched(chain(first, grids)), format, first[0].look)
+        write_stream(file, _batched(chain(first, grids)), format, first[0])
     else:
         for index, grid in enumerate(chain(first, grids)):
-            if grid.look.drawing:
+            if not grid.figure.is_grid:
                 file.write(b"\n" if index and format != "json" else b"")
                 file.writelines(_figure(grid, None, format))
                 continue
@@ -78,7 +80,7 @@ def _figure(grid: Grid, total: Number | None, format: str) -> Iterator[bytes]:
         return
     if total is not None:
         note = {"markdown": "sum: {}\n\n", "latex": "% sum {}\n"}.get(format, "# sum {}\n")
-        yield note.format(grid.look.notation.spelt(total)).encode()
+        yield note.format(grid.notation.spelt(total)).encode()
     yield from styles.grid_chunks(grid, format)
 
 
@@ -104,12 +106,17 @@ def stacks(batches: Iterable[Batch]) -> Iterator[tuple[Array, Array | None]]:
         yield stack, None if sums.flat[0] is None else np.broadcast_to(sums, len(stack))
 
 
-def write_stream(file: BinaryIO, batches: Iterable[Batch], format: str, look: Look = PLAIN) -> int:
-    """Write each batch as it comes, and return the number of grids. In CSV each is one row."""
+def write_stream(
+    file: BinaryIO, batches: Iterable[Batch], format: str, like: Grid = ANY_GRID
+) -> int:
+    """Write each batch as it comes, and return the number of grids. In CSV each is one row.
+
+    They are written in the figure and the notation of the grid that they are `like`.
+    """
     if format == "xlsx":
         from frenicle.formats.write import workbook
 
-        return workbook.write_stream(file, stacks(batches), look)
+        return workbook.write_stream(file, stacks(batches), like)
     written, headed = 0, None
     for stack, sums in stacks(batches):
         shape, summed = (stack.shape[1], stack.shape[2]), sums is not None
@@ -118,19 +125,21 @@ def write_stream(file: BinaryIO, batches: Iterable[Batch], format: str, look: Lo
             layout = styles.record_style(summed)
             if headed != (headed := shape):
                 file.write(
-                    ",".join(
-                        styles.record_header(look.drawing or Rectangle(shape), summed)
-                    ).encode()
+                    ",".join(styles.record_header(styles.figure_of(stack, like), summed)).encode()
                     + b"\n"
                 )
         if written:
             file.write(layout.gap.encode())
-        if look.drawing and format != "csv":
+        if not like.figure.is_grid and format != "csv":
             totals = repeat(None) if sums is None else sums.tolist()
-            each = zip((Grid.filled(grid, look) for grid in stack), totals, strict=False)
+            each = zip(
+                (Grid.filled(grid, like.figure, like.notation) for grid in stack),
+                totals,
+                strict=False,
+            )
             file.write(layout.gap.encode().join(b"".join(_figure(*one, format)) for one in each))
         else:
-            file.writelines(styles.render(stack, sums, format, layout, notation=look.notation))
+            file.writelines(styles.render(stack, sums, format, layout, notation=like.notation))
         file.flush()
         written += len(stack)
     return written

@@ -22,12 +22,12 @@ def _comment(text: str) -> str:
 
 def _lines(system: System) -> Iterator[str]:
     problem, n = system.problem, system.cells
-    figure, drawing = problem.figure, problem.look.drawing
+    figure = problem.figure
     yield _comment(str(problem))
     yield "% No symmetry is broken, so --all-solutions gives the raw count."
     yield 'include "all_different.mzn";\n'
-    if drawing and drawing.names:
-        yield _comment("x holds " + ", ".join(drawing.names))
+    if figure.names:
+        yield _comment("x holds " + ", ".join(figure.names))
     else:
         yield f"% x holds the cells in reading order, {figure.symbol(0)} to {figure.symbol(n - 1)}."
     yield f"array[1..{n}] of var {_set(system.codes[1])}: x;"
@@ -56,8 +56,7 @@ def _lines(system: System) -> Iterator[str]:
         yield _comment(statement.name)
         yield from (f"constraint {text};" for each in conditions for text in _stated(each, system))
     yield "\nsolve satisfy;"
-    rows = drawing.rows if drawing else [problem.shape[1]] * problem.shape[0]
-    ends = _set([figure.cell(r, length) + 1 for r, length in enumerate(rows, 1)])  # type: ignore[operator]
+    ends = _set([figure.cell(r, length) + 1 for r, length in enumerate(figure.rows, 1)])  # type: ignore[operator]
     yield f'output [show(x[k]) ++ if k in {ends} then "\\n" else " " endif | k in 1..{n}];'
 
 

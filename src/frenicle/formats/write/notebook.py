@@ -18,9 +18,9 @@ Marks = dict[tuple[int, int], str]
 
 def figure(grid: Grid, caption: str = "", marks: Marks | None = None) -> str:
     """Draw a grid or figure as an HTML table. Of a large grid, only the top left is drawn."""
-    drawing, spelt, notes = grid.look.drawing, grid.look.notation.spelt, [caption]
-    box = f"{_BOX};border-radius:50%" if drawing else _BOX
-    if not drawing and max(grid.shape) > MAX_DRAWN:
+    is_grid, spelt, notes = grid.figure.is_grid, grid.notation.spelt, [caption]
+    box = _BOX if is_grid else f"{_BOX};border-radius:50%"
+    if is_grid and max(grid.shape) > MAX_DRAWN:
         notes.append(f"the top left corner of {grid.figure}")
         grid = Grid(grid.numbers[:MAX_DRAWN, :MAX_DRAWN], grid.given[:MAX_DRAWN, :MAX_DRAWN])
 
@@ -32,11 +32,10 @@ def figure(grid: Grid, caption: str = "", marks: Marks | None = None) -> str:
         [drawn((r, c), "" if value is None else spelt(value)) for c, value in enumerate(row, 1)]
         for r, row in enumerate(grid.tolist(), 1)
     ]
-    if drawing:
-        table = figures.as_table(drawing, [cell for row in rows for cell in row])
-        rows = [[str(cell) or "<td></td>" for cell in row] for row in table]
+    table = figures.as_table(grid.figure, [cell for row in rows for cell in row])
+    rows = [[str(cell) or "<td></td>" for cell in row] for row in table]
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    return _table(body, ", ".join(filter(None, notes)), "separate" if drawing else "collapse")
+    return _table(body, ", ".join(filter(None, notes)), "collapse" if is_grid else "separate")
 
 
 def table(columns: Sequence[str], rows: Sequence[Sequence[object]], caption: str) -> str:

@@ -13,9 +13,11 @@ import numpy as np
 
 from frenicle.formats.read.shapes import is_plain
 from frenicle.formats.write import figures
+from frenicle.models.figures.drawing import Drawing
 from frenicle.models.figures.figure import Figure
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, Shape
-from frenicle.models.looks import Notation
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 
 CHUNK = 1 << 18
@@ -105,6 +107,11 @@ def record_style(summed: bool) -> Style:
     return Style(f"{_SUM}," if summed else "", ",", ",", "\n", gap="")
 
 
+def figure_of(stack: Array, like: Grid) -> Figure:
+    """Return the figure of a stack in a stream that began `like` this. Grids may change shape."""
+    return Rectangle((stack.shape[1], stack.shape[2])) if like.figure.is_grid else like.figure
+
+
 def record_header(figure: Figure, summed: bool) -> list[str]:
     places = map(figure.position, range(figure.cells))
     cells = [f"r{row}c{column}" for row, column in places]
@@ -121,11 +128,11 @@ def cells_of(grid: Grid) -> Array:
 
 
 def grid_chunks(grid: Grid, format: str, layout: Style | None = None) -> Iterator[bytes]:
-    notation = grid.look.notation
-    if drawing := grid.look.drawing:
+    notation = grid.notation
+    if isinstance(grid.figure, Drawing):
         blank = "?" if format == "latex" else "."
         words = [spell(value, format, blank, notation) for value in cells_of(grid).flat]
-        return iter([figures.written(drawing, words, format).encode()])
+        return iter([figures.written(grid.figure, words, format).encode()])
     layout = layout or style(format, grid.shape, shaped=is_mistakable(grid, format))
     return render(cells_of(grid), None, format, layout, blank_mark(grid, format), notation)
 

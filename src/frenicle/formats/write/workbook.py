@@ -20,9 +20,8 @@ from frenicle.formats.write import figures, styles
 from frenicle.formats.write.controls import printable
 from frenicle.formats.write.sections import Section
 from frenicle.formats.write.tables import Entry, Table
-from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid
-from frenicle.models.looks import Look
+from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 
 MAX_COLUMNS = 16_384
@@ -87,7 +86,7 @@ def write_grid(file: BinaryIO, grid: Grid) -> None:
     if grid.numbers.size > MAX_SHEET_CELLS:
         raise too_large()
     with _sheet(
-        file, grid.figure.noun if grid.look.drawing else "{}x{}".format(*grid.shape)
+        file, "{}x{}".format(*grid.shape) if grid.figure.is_grid else grid.figure.noun
     ) as sheet:
         rows = _entries(grid)
         _fit(sheet, rows)
@@ -126,17 +125,15 @@ def _append_words(sheet: Any, lines: Sequence[str]) -> None:
 
 def _entries(grid: Grid) -> list[list[Any]]:
     """The grid's rows, in which None is a blank and "" is a place with no cell."""
-    flat = [_noted(value, grid.look) for value in styles.cells_of(grid).ravel().tolist()]
-    if grid.look.drawing:
-        return figures.as_table(grid.look.drawing, flat)
-    return [flat[at : at + grid.shape[1]] for at in range(0, len(flat), grid.shape[1])]
+    flat = [_noted(value, grid.notation) for value in styles.cells_of(grid).ravel().tolist()]
+    return figures.as_table(grid.figure, flat)
 
 
-def _noted(value: Number | None, look: Look) -> Entry | float:
+def _noted(value: Number | None, notation: Notation) -> Entry | float:
     """A decimal is a number, if a spreadsheet keeps all its digits."""
     if not isinstance(value, Fraction):
         return value
-    text = look.notation.spelt(value)
+    text = notation.spelt(value)
     return float(text) if "." in text and len(text) <= 15 else text
 
 
@@ -146,13 +143,12 @@ def _append_boxed(sheet: Any, rows: list[list[Any]]) -> None:
         sheet.append([None if entry == "" else _stored(sheet, entry, **style) for entry in row])
 
 
-def write_stream(file: BinaryIO, stacks: Iterable[tuple[Array, Array | None]], look: Look) -> int:
+def write_stream(file: BinaryIO, stacks: Iterable[tuple[Array, Array | None]], like: Grid) -> int:
     """Write one grid a row, as in CSV, and return their number."""
     written, cells, headed = 0, 0, None
     with _sheet(file, "grids") as sheet:
         for stack, sums in stacks:
-            figure = look.drawing or Rectangle((stack.shape[1], stack.shape[2]))
-            header = styles.record_header(figure, sums is not None)
+            header = styles.record_header(styles.figure_of(stack, like), sums is not None)
             cells += (len(stack) + (header != headed)) * len(header)
             if cells > MAX_SHEET_CELLS or len(header) > MAX_COLUMNS:
                 raise too_large()
@@ -161,7 +157,10 @@ def write_stream(file: BinaryIO, stacks: Iterable[tuple[Array, Array | None]], l
             for index, flat in enumerate(stack.reshape(len(stack), -1).tolist()):
                 row = flat if sums is None else [*sums[index : index + 1].tolist(), *flat]
                 sheet.append(
-                    [_stored(sheet, "." if entry is None else _noted(entry, look)) for entry in row]
+                    [
+                        _stored(sheet, "." if entry is None else _noted(entry, like.notation))
+                        for entry in row
+                    ]
                 )
             written += len(stack)
     return written
