@@ -7,7 +7,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 WATCHER: ContextVar[Callable[[], None]] = ContextVar("watcher", default=lambda: None)
-"""The scheduler sets this in each of its threads, and `Stop.heeded` in the caller's."""
+"""The scheduler sets this in its threads, and `Stop.heeded` or a `Control` in the caller's."""
 
 
 def heed_stop() -> None:

@@ -1,6 +1,5 @@
 """Exact numbers: integers and fractions, never floating point."""
 
-import logging
 import math
 import re
 import unicodedata
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from frenicle.models.errors import InputError, quoted
+from frenicle.models.remarks import log
 
 Number: TypeAlias = int | Fraction
 Array: TypeAlias = NDArray[Any]
@@ -31,8 +31,6 @@ _GROUPED = r"[1-9][0-9]{0,2}([,.'\u2009\u202f])[0-9]{3}((?:\1[0-9]{3})*+)(?:(?!\
 _MONEY = re.compile(r"([-−–]?)[£$€¥₹] ?(.++)|([^£$€¥₹]+?) ?[£$€¥₹]")
 _POWER = re.compile(r"([0-9]++)(?:(?: ?\^|\*\*)\{?([0-9]{1,3})\}?|([⁰¹²³⁴-⁹]{1,3}))")
 FRACTION_SIGNS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
-
-log = logging.getLogger("frenicle")
 
 
 def simplest(number: Number) -> Number:

@@ -1,6 +1,5 @@
 """Parsing the values that a user gives, as text or as numbers."""
 
-import logging
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +17,7 @@ from frenicle.models.numbers import (
     simplest,
     whole,
 )
+from frenicle.models.remarks import log
 from frenicle.models.values import (
     MAX_LISTED,
     Domain,
@@ -27,8 +27,6 @@ from frenicle.models.values import (
     primes,
     refuse_too_many,
 )
-
-log = logging.getLogger("frenicle")
 
 
 def as_values(values: ValuesLike, cells: int | None = None) -> Values:

@@ -1,6 +1,5 @@
 """The table of engines, and the one place where `auto` is decided."""
 
-import logging
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cached_property
 from typing import cast
 
 from frenicle.models.errors import InputError, unknown
+from frenicle.models.remarks import log
 from frenicle.solver.counting.averaging import may_average
 from frenicle.solver.counting.blocks.engine import BlocksEngine
 from frenicle.solver.counting.cells.engine import CellsEngine
@@ -26,8 +26,6 @@ from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.discovery import group_refusal, whole_group
 from frenicle.symmetry.loosening import Keeping, may_loosen
-
-log = logging.getLogger("frenicle")
 
 ENGINES: dict[str, type[Engine]] = {
     "blocks": BlocksEngine,

@@ -1,6 +1,5 @@
 """Telling the user how long a count will take, or that it will never end."""
 
-import logging
 import math
 from collections import Counter
 from dataclasses import replace
@@ -8,12 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from frenicle.models.constraints import Total
+from frenicle.models.remarks import log
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.stop import clock
 from frenicle.symmetry.discovery import whole_group
 from frenicle.symmetry.group import MAX_GROUP_CELLS
-
-log = logging.getLogger("frenicle")
 
 HOPELESS = 14
 """No engine meets 10 to this power orbits in less than weeks."""

@@ -1,7 +1,6 @@
 """Running a count: on threads or a cluster, with progress, a time limit and a checkpoint."""
 
 import collections
-import logging
 import math
 import os
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from frenicle.models.errors import InputError
+from frenicle.models.remarks import log
 from frenicle.solver.counting.engines import ENGINES, Approach, accept, leaders
 from frenicle.solver.counting.forecast import Forecast
 from frenicle.solver.counting.planning import advise, counter_for, planned, resumed
@@ -21,8 +21,6 @@ from frenicle.solver.runtime.checkpoint import Begun, Checkpoint
 from frenicle.solver.runtime.pieces import Finished, Split, Tally, finish
 from frenicle.solver.runtime.scheduler import Task, call, running
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """Making the counter for a request: an engine, with sifting or averaging round it if need be."""
 
-import logging
-
+from frenicle.models.remarks import log
 from frenicle.solver.counting.averaging import Averaging, is_worth_averaging
 from frenicle.solver.counting.engines import ENGINES, Approach, approaches, leaders, series_advice
 from frenicle.solver.counting.forecast import warn_if_endless, warn_if_hopeless
@@ -9,8 +8,6 @@ from frenicle.solver.counting.protocols import Counter, Enumerator
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 LONG = 1e11
 """Steps in a search that takes minutes."""

@@ -1,11 +1,11 @@
 """Making sure that a checkpoint belongs to the count that is to resume from it."""
 
-import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from frenicle.models.errors import InputError
+from frenicle.models.remarks import log
 from frenicle.solver.counting.engines import ENGINES
 from frenicle.solver.counting.protocols import Counter, Engine
 from frenicle.solver.counting.request import Request
@@ -13,8 +13,6 @@ from frenicle.solver.runtime.checkpoint import Checkpoint
 from frenicle.solver.runtime.pieces import Tally
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 
 def owner(store: Checkpoint, asked: Request, forms: Sequence[Request]) -> tuple[Request, bool]:

@@ -5,7 +5,6 @@ and cannot change the count.
 """
 
 import hashlib
-import logging
 import pickle
 import re
 import threading
@@ -19,11 +18,10 @@ from typing import Any, TypeAlias
 
 from frenicle import models, solver, symmetry
 from frenicle.models.errors import FrenicleError, InputError, LimitError, quoted
+from frenicle.models.remarks import log
 from frenicle.solver.runtime.pieces import Finished, Tallier, finish
 from frenicle.solver.runtime.scheduler import POLL, running
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 CONNECT_SECONDS = 10
 WINDOW = 1024

@@ -1,21 +1,22 @@
 """Compiling kernels with numba. `kernel_cache` keeps the compiled code."""
 
-import logging
+import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 from frenicle.models.interruption import heed_stop
-from frenicle.solver.runtime.stop import clock
+from frenicle.models.remarks import log
+from frenicle.solver.runtime.stop import CLOCK
 
-with clock.paused():  # the first import after an install compiles numba's own source
+with CLOCK.get().paused():  # the first import after an install compiles numba's own source
     import numba
     from numba.core import event
+    from numba.core.compiler_lock import global_compiler_lock
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-log = logging.getLogger("frenicle")
 
 _kernels: set[object] = set()
 
@@ -72,13 +73,20 @@ class _Compiles(event.Listener):  # type: ignore[misc]
     def __init__(self) -> None:
         self._announced: set[str] = set()
         self._pause = ExitStack()
+        self._pausing = threading.Lock()
         self.active = False
+
+    def hold_clock(self) -> None:
+        """Pause the current call's clock until the compile that is under way, if any, ends."""
+        with self._pausing:
+            if self.active:
+                self._pause.enter_context(CLOCK.get().paused())
 
     def on_start(self, started: Any) -> None:
         dispatcher = started.data["dispatcher"]
         if dispatcher in _kernels:
             self.active = True
-            self._pause.enter_context(clock.paused())
+            self.hold_clock()
             if (name := _name(dispatcher.py_func)) not in self._announced:
                 self._announced.add(name)
                 log.info(
@@ -89,8 +97,20 @@ class _Compiles(event.Listener):  # type: ignore[misc]
 
     def on_end(self, ended: Any) -> None:
         if ended.data["dispatcher"] in _kernels:
-            self.active = False
-            self._pause.close()
+            with self._pausing:
+                self.active = False
+                self._pause.close()
+
+
+class _Waits(event.Listener):  # type: ignore[misc]
+    """Holds the clock of a call that needs the compiler while another call's compile has it."""
+
+    def on_start(self, started: Any) -> None:
+        if not global_compiler_lock.is_locked():  # which asks whether this thread holds it
+            _COMPILES.hold_clock()
+
+    def on_end(self, ended: Any) -> None:
+        pass
 
 
 class _Passes(event.Listener):  # type: ignore[misc]
@@ -106,4 +126,5 @@ class _Passes(event.Listener):  # type: ignore[misc]
 
 _COMPILES = _Compiles()
 event.register("numba:compile", _COMPILES)
+event.register("numba:compiler_lock", _Waits())
 event.register("numba:run_pass", _Passes())

@@ -11,7 +11,6 @@ raises an error, and `compiling` goes on without a cache.
 
 import hashlib
 import inspect
-import logging
 import os
 import pickle
 import time
@@ -27,11 +26,10 @@ import platformdirs
 from llvmlite import binding
 from numba.core import caching, serialize
 
-from frenicle.solver.runtime.stop import clock
+from frenicle.models.remarks import log
+from frenicle.solver.runtime.stop import CLOCK
 
 SHARED_FILES = ("compiling.py", "helpers.py", "kernel_cache.py", "native.py", "proving.py")
-
-log = logging.getLogger("frenicle")
 
 
 def attach(compiled: Any) -> None:
@@ -102,9 +100,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         """Load a kernel, if it is stored. A time limit counts the time only if it was."""
         started = time.monotonic()
         try:
-            with clock.paused():
+            with CLOCK.get().paused():
                 if loaded := super().load_overload(*arguments):
-                    clock.charge(time.monotonic() - started)
+                    CLOCK.get().charge(time.monotonic() - started)
             return loaded
         except Exception:  # a damaged pickle can raise anything
             with suppress(Exception):

@@ -8,7 +8,6 @@ this way by the same compiler for the same processor, so loading it needs no pro
 """
 
 import functools
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -18,8 +17,7 @@ import numpy as np
 from numba.extending import intrinsic
 
 from frenicle.models.errors import FrenicleError
-
-log = logging.getLogger("frenicle")
+from frenicle.models.remarks import log
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeAlias, TypeVar
@@ -35,7 +36,7 @@ MAX_WORKERS = 1024
 
 
 def worker_count(workers: int | None) -> int:
-    """`workers`, or by default the cores that this process may use."""
+    """Return `workers`, or by default the cores that this process may use."""
     if workers is None:
         usable = getattr(os, "sched_getaffinity", None)
         return len(usable(0)) if usable else os.cpu_count() or 1
@@ -48,9 +49,9 @@ def worker_count(workers: int | None) -> int:
 def running(
     tasks: Iterable[Task[R]], workers: int, stop: Stop, ahead: int = 0, nudge: Nudge | None = None
 ) -> Iterator[Iterator[R | None]]:
-    """The tasks' results, and None after each moment without one.
+    """Run the tasks, and give an iterator of their results, with None after each idle moment.
 
-    They come as they are found or, if `ahead` tasks may be begun at a time, in the tasks' order.
+    Results come as they are found or, if `ahead` tasks may be begun at a time, in the tasks' order.
     The iterator raises a task's error, or LimitError. Leaving the block stops the tasks and waits
     for them, with a `nudge` now and then for work that polls no stop.
     """
@@ -58,7 +59,8 @@ def running(
     threads, patience = [], float("inf")
     try:
         for _ in range(workers):
-            threads.append(threading.Thread(target=crew.serve, name="frenicle", daemon=True))
+            serve = partial(copy_context().run, crew.serve)  # with the call's clock and remarks
+            threads.append(threading.Thread(target=serve, name="frenicle", daemon=True))
             threads[-1].start()
         yield crew.results()
     except KeyboardInterrupt:
@@ -78,7 +80,7 @@ def running(
 
 
 def call(work: Callable[[Stop], R], stop: Stop, nudge: Nudge | None = None) -> R:
-    """The result of one piece of work that may be long."""
+    """Do one piece of work that may be long in another thread, and return its result."""
 
     def task(own: Stop, emit: Callable[[tuple[R]], None]) -> None:
         emit((work(own),))

@@ -1,10 +1,11 @@
-"""Time limits and Ctrl-C, for every kind of search."""
+"""Time limits, Ctrl-C and cancelling, for every kind of search."""
 
 import math
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from numbers import Real
 
@@ -14,7 +15,7 @@ from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.interruption import WATCHER
 
 
-class _Clock:
+class Clock:
     """A clock, in seconds, that pauses while kernels compile, since no time limit counts that."""
 
     def __init__(self) -> None:
@@ -43,7 +44,15 @@ class _Clock:
             self._lost_and_paused_at = time.monotonic() - now, now if self._pauses else math.inf
 
 
-clock = _Clock()
+CLOCK = ContextVar("clock", default=Clock())  # noqa: B039
+"""The calls under one `Control` have a clock of their own. All others share this one."""
+CANCELLER: ContextVar["Stop | None"] = ContextVar("canceller", default=None)
+"""The stop by which the current call's `Control` cancels it, if it has one."""
+
+
+def clock() -> float:
+    """Read the current call's clock, in seconds."""
+    return CLOCK.get()()
 
 
 class Stop:
@@ -59,10 +68,16 @@ class Stop:
             raise InputError(f"the time limit must be 0 seconds or more, not {quoted(time_limit)}")
         self.flag = np.zeros(1, dtype=np.int64)
         self._parent = parent
-        self._deadline = clock() + float(seconds)
+        self._clock, self._canceller = CLOCK.get(), CANCELLER.get()
+        self._deadline = self._clock() + float(seconds)
+
+    @classmethod
+    def of_call(cls, time_limit: float | None = None) -> "Stop":
+        """Make the stop of a public call, which also ends if the caller's `Control` cancels it."""
+        return cls(time_limit, CANCELLER.get())
 
     def __bool__(self) -> bool:
-        if self._parent or clock() >= self._deadline:
+        if self._parent or self._clock() >= self._deadline:
             self.set()
         return bool(self.flag[0])
 
@@ -73,11 +88,25 @@ class Stop:
     def remaining(self) -> float:
         """The seconds that are left, which are infinite if there is no limit."""
         inherited = math.inf if self._parent is None else self._parent.remaining
-        return 0.0 if self else max(0.0, min(inherited, self._deadline - clock()))
+        return 0.0 if self else max(0.0, min(inherited, self._deadline - self._clock()))
+
+    @property
+    def may_end(self) -> bool:
+        """Whether a time limit or a `Control` can end the job."""
+        return self.remaining < math.inf or self._canceller is not None
+
+    @property
+    def cancelled(self) -> bool:
+        return bool(self._canceller)
+
+    @property
+    def reason(self) -> str:
+        """Why the job has ended, once it has."""
+        return "the call was cancelled" if self.cancelled else "the time limit was reached"
 
     def check(self) -> None:
         if self:
-            raise LimitError("the time limit was reached")
+            raise LimitError(self.reason)
 
     @contextmanager
     def heeded(self) -> Iterator[None]:
@@ -88,6 +117,6 @@ class Stop:
         except LimitError:
             if not self:
                 raise
-            raise LimitError("the time limit was reached while the problem was read") from None
+            raise LimitError(f"{self.reason} while the problem was read") from None
         finally:
             WATCHER.reset(earlier)

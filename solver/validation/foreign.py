@@ -1,7 +1,6 @@
 """Calling a user's own function, which heeds no stop and may raise anything."""
 
 import ctypes
-import math
 import threading
 import time
 import traceback
@@ -46,7 +45,7 @@ def attempt(function: Callable[[int], Any], n: int, stop: Stop) -> Any:
         elif halted_at and time.monotonic() > halted_at[0] + GRACE:
             stop.check()
 
-    return work(stop) if stop.remaining == math.inf else call(work, stop, halt)
+    return call(work, stop, halt) if stop.may_end else work(stop)
 
 
 def _is_users(frame: FrameType) -> bool:

@@ -14,7 +14,7 @@ def _loader() -> dict[str, object]:
 
     import lazy_loader
 
-    logging.getLogger("frenicle").addHandler(logging.NullHandler())
+    logging.getLogger("frenicle").addHandler(logging.NullHandler())  # noqa: TID251
     names = "__getattr__", "__dir__", "__all__"
     return dict(zip(names, lazy_loader.attach_stub(__name__, __file__), strict=True))
 

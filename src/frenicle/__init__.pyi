@@ -19,12 +19,14 @@ from .models.errors import FrenicleError, ImpossibleError, InputError, LimitErro
 from .models.problem import Problem
 from .models.rules import rule
 from .solver.counting.series.generating import Series
+from .solver.runtime.control import Control
 
 __all__ = [
     "BoundCount",
     "CellCount",
     "Check",
     "Completion",
+    "Control",
     "Count",
     "Estimate",
     "Formula",

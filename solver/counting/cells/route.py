@@ -1,11 +1,11 @@
 """One order of the cells as a compiled search, and finding the order with the shortest."""
 
-import logging
 import math
 from collections.abc import Collection
 from functools import cached_property
 
 from frenicle.models.numbers import Array
+from frenicle.models.remarks import log
 from frenicle.solver.counting.cells.conditions import narrowed
 from frenicle.solver.counting.cells.kernel import Search
 from frenicle.solver.counting.cells.order import good_orders
@@ -15,8 +15,6 @@ from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.discovery import group_refusal, whole_group
 from frenicle.symmetry.group import Chain
-
-log = logging.getLogger("frenicle")
 
 PROBE = 3000
 """Nodes at each level in the thinned search that sizes up the real one."""

@@ -2,11 +2,11 @@
 
 import collections
 import hashlib
-import logging
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import cast
 
+from frenicle.models.remarks import log
 from frenicle.models.values import Domain
 from frenicle.solver.counting.costs import LOADING, MAX_SERIES_CELLS
 from frenicle.solver.counting.fingerprints import Fingerprint
@@ -24,8 +24,6 @@ from frenicle.solver.counting.series.regions import (
 from frenicle.solver.counting.totals import Row, Totals
 from frenicle.solver.runtime.pieces import Split, Tally
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 SERIES_VALUES = Domain.POSITIVE, Domain.NONNEGATIVE
 HOPELESS = 1e6

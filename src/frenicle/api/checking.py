@@ -1,6 +1,5 @@
 """What a filled square is, and what is wrong with it."""
 
-import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Unpack
@@ -21,13 +20,12 @@ from frenicle.models.grid import Grid
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
 from frenicle.models.values import Domain
 from frenicle.symmetry.dudeney import dudeney_group
 from frenicle.symmetry.geometric import canonical_forms
 from frenicle.symmetry.recognition import recognised
 from frenicle.symmetry.survey import grouped
-
-log = logging.getLogger("frenicle")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """Completing a grid."""
 
-import logging
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -21,6 +20,7 @@ from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import InputError, LimitError, as_flag, unknown
 from frenicle.models.numbers import Array, Number, as_seed
 from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
 from frenicle.models.values import Domain
 from frenicle.solver.completion.alternatives import is_only, loosened
 from frenicle.solver.completion.conflicts import Conflict, shrink
@@ -31,8 +31,6 @@ from frenicle.solver.completion.task import MAX_SMALL_CELLS, Options
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 SHRINKING = 15.0
 """Seconds spent on making a conflict minimal, where no time limit is given."""
@@ -162,7 +160,7 @@ def complete(
     >>> frenicle.complete(". . .; . 6 .; . . .").reason
     'the rules force row 2, column 2 to be 5, not 6'
     """
-    stop = Stop(time_limit)
+    stop = Stop.of_call(time_limit)
     search, least = search_options(engine, seed, workers), as_flag(smallest_sum, "smallest_sum")
     posed = pose(grid, family, problem, options, stop, least)
     return completed(posed, search, least, as_flag(steps, "steps"), stop)
@@ -177,7 +175,8 @@ def completed(posed: Posed, search: Options, least: bool, steps: bool, stop: Sto
         if isinstance(found, Solved):
             return _solved(posed, found, least, steps, stop)
     except LimitError as error:
-        return Completion(status="unknown", problem=problem, reason=str(error), notes=notes)
+        reason = stop.reason if stop.cancelled else str(error)
+        return Completion(status="unknown", problem=problem, reason=reason, notes=notes)
     if posed.letters and posed.letters.ties():  # they are clues too, and cannot be left out
         reason = worded(found, problem) or "no values of the letters fit the rules and the clues"
         return Completion(status="impossible", problem=problem, reason=reason, notes=notes)
@@ -229,7 +228,7 @@ def completions(
     """
     from frenicle.api.listing import solutions
 
-    stop = Stop(time_limit)
+    stop = Stop.of_call(time_limit)
     posed = pose(grid, family, problem, options, stop)
     for note in posed.notes:
         log.info("%s", note)

@@ -1,33 +1,19 @@
 """Building squares by formula."""
 
-import logging
-from contextlib import suppress
-from dataclasses import replace
-
 from frenicle.api.grids import GridLike, as_grid, filled
 from frenicle.api.square import Square
 from frenicle.models.checking.arithmetic import obey, reported_sum, solves
 from frenicle.models.constructions.building import build, method_and_families, multiplied
 from frenicle.models.constructions.sums import raised
-from frenicle.models.errors import InputError, LimitError
+from frenicle.models.errors import InputError
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Size, as_shape
 from frenicle.models.making import make_problem
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
-from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
 from frenicle.models.values import Domain, Pool, ValuesLike
-from frenicle.solver.completion.outcome import Solved
-from frenicle.solver.presolve.proofs import Impossible
-from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
-
-MAX_SEARCHED_CELLS = 250_000
-MAX_CELLS_FOR_ALGEBRA = 144
-"""Up to this size, algebra is asked whether whole numbers can make a sum at all."""
-PATIENCE = 0.1
 
 
 def construct(
@@ -76,16 +62,15 @@ def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tu
     whole, even = raised(square, problem)
     if whole is not None and solves(problem, whole):
         return name, whole
-    if whole is not None and searching and square.size <= MAX_SEARCHED_CELLS:
-        from frenicle.solver.completion.solving import solve
-        from frenicle.solver.completion.task import Options
+    hopeless = True
+    if whole is not None:
+        from frenicle.solver.completion.resumming import needs_fractions, rearranged
+        from frenicle.solver.runtime.stop import Stop
 
-        listed = replace(problem, values=as_values(whole.ravel().tolist()))
-        with suppress(LimitError, InputError):
-            found = solve(listed, Stop(), Options(patience=PATIENCE))
-            if isinstance(found, Solved) and solves(problem, found.grid):
-                return "search", found.grid
-    hopeless = whole is None or _needs_fractions(problem)
+        stop = Stop.of_call()
+        if searching and (found := rearranged(whole, problem, stop)) is not None:
+            return "search", found
+        hopeless = needs_fractions(problem, stop)
     no_whole = f"no such square of whole numbers has the sum {problem.sum}"
     if not solves(problem, even):
         if hopeless and problem.values is not Domain.RATIONALS:
@@ -99,15 +84,6 @@ def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tu
     elif whole is not None:
         log.info("Fractions were used, since %s.", no_whole)
     return name, even
-
-
-def _needs_fractions(problem: Problem) -> bool:
-    """Whether the equations alone show that distinct whole numbers cannot solve the problem."""
-    from frenicle.solver.presolve.space import space_of
-
-    if problem.cells > MAX_CELLS_FOR_ALGEBRA:
-        return False
-    return isinstance(space_of(replace(problem, values=Domain.INTEGERS), Stop()), Impossible)
 
 
 def product(outer: GridLike, inner: GridLike) -> Square:

@@ -124,7 +124,7 @@ def count(
     [0, 4, 16, 51]
     """
     stop, job = (
-        Stop(time_limit),
+        Stop.of_call(time_limit),
         Job(engine, worker_count(workers), progress, checkpoint, scheduler),
     )
     cell = None if by_cell is None else cell_at(by_cell, as_problem(problem).figure)

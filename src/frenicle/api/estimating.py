@@ -56,7 +56,7 @@ def estimate(
     """
     from frenicle.solver.estimation.job import sample
 
-    stop = Stop(DEFAULT_SECONDS if time_limit is None and samples is None else time_limit)
+    stop = Stop.of_call(DEFAULT_SECONDS if time_limit is None and samples is None else time_limit)
     draws = sample(
         finite_problem(problem, stop),
         None if samples is None else whole(samples, "the number of samples"),

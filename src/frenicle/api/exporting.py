@@ -22,4 +22,4 @@ def model(problem: Problem, format: str = "minizinc") -> str:
         return str(cp_model(problem)[0].proto)
     if format != "minizinc":
         raise unknown("format", format, ["minizinc", "proto"])
-    return minizinc.model_text(System(finite_problem(problem, Stop()), plain=True))
+    return minizinc.model_text(System(finite_problem(problem, Stop.of_call()), plain=True))

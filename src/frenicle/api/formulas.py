@@ -51,7 +51,7 @@ def formula(
     (2, 18, 1, 24)
     """
     stop, job = (
-        Stop(time_limit),
+        Stop.of_call(time_limit),
         Job("series", worker_count(workers), progress, checkpoint, scheduler),
     )
     if by not in ("sum", "bound"):

@@ -38,7 +38,7 @@ def group(problem: Problem) -> Group:
     >>> frenicle.group(frenicle.magic(4)).order
     32
     """
-    system = System(restated(finite_problem(problem, Stop()), keep_sum=True).problem)
+    system = System(restated(finite_problem(problem, Stop.of_call()), keep_sum=True).problem)
     chain = whole_group(system)
     generators = [_generator(move, problem) for move in chain.generators]
     return Group(chain.order, tuple(generators), complement_holds(system))

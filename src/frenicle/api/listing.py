@@ -60,7 +60,7 @@ def stacks(
     time_limit: float | None,
 ) -> Iterator[Stack]:
     """The same squares as arrays of many, with their sums. Bad input is refused at once."""
-    stop, symmetry = Stop(time_limit), as_flag(symmetry, "symmetry")
+    stop, symmetry = Stop.of_call(time_limit), as_flag(symmetry, "symmetry")
     request = Request(
         finite_problem(problem, stop), up_to, symmetry=symmetry, visiting=True
     ).restated

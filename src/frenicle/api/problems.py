@@ -129,7 +129,7 @@ def cp_model(problem: Problem, *, hint: bool = False) -> "tuple[CpModel, list[li
     from frenicle.models.constructions.hints import closest
     from frenicle.models.lowering.cpsat import Model
 
-    listed = finite_problem(problem, Stop())
+    listed = finite_problem(problem, Stop.of_call())
     built = Model(System(listed, plain=True))
     if as_flag(hint, "hint") and (square := closest(listed)) is not None:
         built.hint(square)

@@ -1,6 +1,5 @@
 """Making puzzles."""
 
-import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,6 +19,7 @@ from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import ImpossibleError, InputError, LimitError, as_flag, unknown
 from frenicle.models.numbers import Number, as_seed, whole
 from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.puzzles.grading import graded, with_its_sum
 from frenicle.solver.puzzles.puzzles import Thinned, thinned
@@ -27,8 +27,6 @@ from frenicle.solver.puzzles.steps.working import MAX_WORKED_CELLS, Grade, grade
 from frenicle.solver.puzzles.variety import wider_values
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 MAX_PUZZLE_CELLS = 10_000
 SLOW_CELLS = 81
@@ -134,7 +132,7 @@ def puzzles(
     rng, threads, stop = (
         np.random.default_rng(as_seed(seed)),
         worker_count(workers),
-        Stop(time_limit),
+        Stop.of_call(time_limit),
     )
 
     def make() -> Puzzle:

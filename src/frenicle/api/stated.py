@@ -3,7 +3,6 @@
 The caller's own options always win over the text.
 """
 
-import logging
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import cast
@@ -19,11 +18,10 @@ from frenicle.models.family_names import family_names
 from frenicle.models.grid import Grid, Size
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
 
 MAX_COMPARED = 1000
 """Of many squares, so many at each end are compared with the sums that their text states."""
-
-log = logging.getLogger("frenicle")
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,7 @@ def validate(
     >>> [failure.error for failure in result.failures]
     ['it returned a 3×3 grid']
     """
-    stop, setting = Stop(time_limit), Setting.of(family, problem, options)
+    stop, setting = Stop.of_call(time_limit), Setting.of(family, problem, options)
     return validated(setting, subject, orders, method, command, order_limit, stop)
 
 
@@ -145,7 +145,7 @@ def validated(
     except LimitError:
         failed = sum(not result.valid for result in results)
         done = f"{len(results):,} validated so far, of which {failed:,} failed"
-        raise LimitError(f"the time limit was reached, with {done}") from None
+        raise LimitError(f"{stop.reason}, with {done}") from None
     if not results:
         raise InputError("there is nothing to validate: no square, or none built at these orders")
     return Validation(tuple(results))

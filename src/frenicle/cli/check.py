@@ -1,6 +1,5 @@
 """frenicle check"""
 
-import logging
 from collections import Counter
 from typing import Any
 
@@ -16,10 +15,9 @@ from frenicle.formats.kinds import PICTURES, REPORTS, check_drawing
 from frenicle.models.checking.faults import Violation, violations
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
+from frenicle.models.remarks import log
 from frenicle.symmetry.dudeney import PATTERNS
 from frenicle.symmetry.survey import Survey
-
-log = logging.getLogger("frenicle")
 
 MAX_EXPLAINED = 1000
 

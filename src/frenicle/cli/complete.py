@@ -1,6 +1,5 @@
 """`frenicle complete`."""
 
-import logging
 from typing import Any
 
 import click
@@ -20,9 +19,8 @@ from frenicle.models.figures.drawing import Drawing
 from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, as_shape
 from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
 from frenicle.solver.runtime.stop import Stop
-
-log = logging.getLogger("frenicle")
 
 
 @click.command()
@@ -67,7 +65,7 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
         raise InputError(f"--count is written as text or json, not {out.format}")
     if steps and (every or tally):
         raise InputError("--steps leads to one completion, so it does not go with --all or --count")
-    stop = Stop(time_limit)
+    stop = Stop.of_call(time_limit)
     search = None if every or tally else search_options(how["engine"], seed, how["workers"])
     with stop.heeded():
         posed = _posed(file, given, least, stop)

@@ -70,7 +70,7 @@ def command(
     shapes: list[Size | None] = list(orders)
     if triangle:
         shapes = [f"{n}x{k}" for n in orders for k in orders if k <= n]
-    stop, counts = Stop(time_limit), []
+    stop, counts = Stop.of_call(time_limit), []
     try:
         with stop.heeded():
             wanted = [problems.described(size=shape, **given) for shape in shapes or [size]]

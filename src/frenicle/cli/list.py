@@ -1,6 +1,5 @@
 """`frenicle list`."""
 
-import logging
 from functools import partial
 from typing import Any
 
@@ -9,8 +8,7 @@ import click
 from frenicle.api.listing import stacks
 from frenicle.cli import exits, options, output, problems
 from frenicle.models.problem import Problem
-
-log = logging.getLogger("frenicle")
+from frenicle.models.remarks import log
 
 
 @click.command("list")

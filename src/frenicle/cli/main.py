@@ -72,7 +72,7 @@ def _fail(message: str, code: int) -> int:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
-    log, messages = logging.getLogger("frenicle"), _Messages()
+    log, messages = logging.getLogger("frenicle"), _Messages()  # noqa: TID251
     level = log.level
     log.addHandler(messages)
     log.setLevel(logging.INFO)

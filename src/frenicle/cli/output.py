@@ -11,7 +11,6 @@ The methods are in `api/showing/output.py`, which the library shares.
 """
 
 import functools
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,6 +26,7 @@ from frenicle.formats.write.grids import Batch
 from frenicle.formats.write.styles import grid_text
 from frenicle.formats.write.tables import BFile, Table
 from frenicle.models.errors import InputError, LimitError
+from frenicle.models.remarks import log
 
 __all__ = [
     "GRIDS",
@@ -42,8 +42,6 @@ __all__ = [
 
 T = TypeVar("T")
 Command = Callable[..., int]
-
-log = logging.getLogger("frenicle")
 
 
 def options(formats: Sequence[str]) -> Callable[[Command], Command]:

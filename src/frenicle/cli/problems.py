@@ -67,7 +67,7 @@ def source(argument: str) -> Source:
 @contextmanager
 def charged_to(how: dict[str, Any]) -> Iterator[None]:
     """Read a problem within `how["time_limit"]`, and leave there only the time that is left."""
-    stop = Stop(how["time_limit"])
+    stop = Stop.of_call(how["time_limit"])
     with stop.heeded():
         yield
     if how["time_limit"] is not None:

@@ -76,7 +76,7 @@ def command(file: str | None, function: str | None, out: output.Output, **rest: 
         raise InputError("--size goes with a file")
     if file is not None and function is not None:
         raise InputError("give a file or --function, not both")
-    stop, limit = Stop(rest["time_limit"]), rest["order_limit"]
+    stop, limit = Stop.of_call(rest["time_limit"]), rest["order_limit"]
     with stop.heeded():
         setting = problems.setting(rest)
     with ExitStack() as stack:

@@ -1,6 +1,5 @@
 """Fonts for the letters that matplotlib's own lacks, such as those of Chinese or Hindi."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -10,7 +9,7 @@ from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
-log = logging.getLogger("frenicle")
+from frenicle.models.remarks import log
 
 USUAL = "DejaVu Sans"
 MAX_NAMED_LETTERS = 10

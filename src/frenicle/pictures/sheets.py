@@ -1,6 +1,5 @@
 """Laying boards out: one square, a construction's stages, a gallery."""
 
-import logging
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ from matplotlib.axes import Axes
 
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
+from frenicle.models.remarks import log
 from frenicle.pictures import canvas
 from frenicle.pictures.boards import draw, extent
 from frenicle.pictures.canvas import LEADING, label, paragraph, text_width, wrapped
@@ -20,8 +20,6 @@ from frenicle.symmetry.recognition import recognised
 MAX_PATH = 100
 MAX_GALLERY = 60
 GALLERY_CELLS = 4000
-
-log = logging.getLogger("frenicle")
 
 
 def single(

@@ -10,7 +10,7 @@ import pytest
 
 import frenicle
 from frenicle.solver.runtime.scheduler import running
-from frenicle.solver.runtime.stop import Stop, clock
+from frenicle.solver.runtime.stop import CLOCK, Stop
 
 
 def own_threads():
@@ -50,7 +50,7 @@ def test_a_task_that_returns_because_it_was_stopped_is_not_taken_as_done():
 
 
 def test_a_paused_clock_holds_a_time_limit():
-    with clock.paused():
+    with CLOCK.get().paused():
         stop = Stop(0.001)
         time.sleep(0.01)
         assert not stop

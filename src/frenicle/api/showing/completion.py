@@ -1,6 +1,5 @@
 """A completion as text, as JSON, as a grid in any format, or as a picture."""
 
-import logging
 from itertools import chain
 
 import numpy as np
@@ -12,8 +11,7 @@ from frenicle.api.steps import numbered
 from frenicle.formats.kinds import REPORTS
 from frenicle.formats.write.figures import as_text
 from frenicle.formats.write.styles import grid_text, spell
-
-log = logging.getLogger("frenicle")
+from frenicle.models.remarks import log
 
 MAX_MARKED = 10_000
 """A conflict in a grid with more cells than this is listed, not drawn."""

@@ -1,6 +1,5 @@
 """Recognises the tables in HTML. Those that are mostly words are passed over, if another is not."""
 
-import logging
 import re
 from collections.abc import Iterator
 from itertools import product
@@ -12,6 +11,7 @@ from frenicle.formats.read import latex, sheets
 from frenicle.formats.read.cells import is_word, plain
 from frenicle.formats.read.table import Table
 from frenicle.models.errors import InputError
+from frenicle.models.remarks import log
 
 _UNSEEN = (
     ".//style | .//script | .//ref | .//*[@hidden] | .//sup[contains(@class, 'reference')]"
@@ -24,8 +24,6 @@ _UNSEEN = (
 
 _NO_DIGITS = ("sup", "msup", "msub", "msubsup", "msqrt", "mroot", "mover", "munder", "mtable")
 """What these hold must not run on into a plain number."""
-
-log = logging.getLogger("frenicle")
 
 
 def tables(text: str) -> Iterator[Table]:

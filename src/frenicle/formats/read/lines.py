@@ -4,7 +4,6 @@ Comments, prompts and ruled lines are passed over. A line that opens a bracket g
 and any other to `fields`. Wide output that comes in chunks of columns is joined again.
 """
 
-import logging
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -24,6 +23,7 @@ from frenicle.formats.read.cells import (
 )
 from frenicle.formats.read.table import Row, RowKind, Table
 from frenicle.models.errors import InputError, quoted
+from frenicle.models.remarks import log
 
 _INTEGERS = re.compile(r" *+-?\d{1,18}+(?:(?: ++-?\d{1,18}+)++|(?:,-?\d{1,18}+)++) *+", re.ASCII)
 _LONG = 1000
@@ -56,8 +56,6 @@ _NUMBERING = (
 )
 _LABEL = r"(?!.*\bErr:\d{3})\s*+([^\W\d][^:,;|\t]{0,40}+:)([^:]++)"
 _HIDDEN = r"\s*+(?:[\d.]++e[+-]\d++ ++\*\s*+$|Common scale factor|\[ reached )"
-
-log = logging.getLogger("frenicle")
 
 
 def tables(text: str) -> Iterator[Table]:

@@ -4,7 +4,6 @@
 unknowns.
 """
 
-import logging
 import os
 import re
 import sys
@@ -23,6 +22,7 @@ from frenicle.formats.read.statements import REACH, Statements, statements_in
 from frenicle.formats.read.table import Remarks, Table, shape_in
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Grid, Shape, Size, as_shape
+from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
 
 MAX_BYTES = 256 << 20
@@ -41,8 +41,6 @@ _RECOGNISERS = [
 Expected: TypeAlias = Size | Sought | None
 Reading: TypeAlias = tuple[list[Grid], list[str]]
 """Grids, and a warning for each choice that was made to find them."""
-
-log = logging.getLogger("frenicle")
 
 
 @dataclass(frozen=True)

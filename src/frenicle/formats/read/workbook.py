@@ -1,7 +1,6 @@
 """Recognises .xlsx workbooks: every visible sheet. An empty cell in a box is a blank."""
 
 import io
-import logging
 import re
 import warnings
 import zipfile
@@ -16,12 +15,11 @@ from frenicle.formats.read import sheets
 from frenicle.formats.read.cells import plain
 from frenicle.formats.read.table import Table
 from frenicle.models.errors import InputError, quoted
+from frenicle.models.remarks import log
 
 MAX_UNPACKED = 64 << 20
 
 _RECALCULATE = "Recalculate the workbook in a spreadsheet and save it"
-
-log = logging.getLogger("frenicle")
 
 
 def tables(data: bytes) -> list[Table]:
