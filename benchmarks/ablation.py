@@ -33,14 +33,6 @@ def with_rules(order, kind):
     return frenicle.magic(order, clues=clues, rules=rules)
 
 
-def spoiled(order, share):
-    """Exchange two clues of a planted grid that has too few blanks to make up for it."""
-    clues = planted(order, share, 0).copy()
-    first, second = np.flatnonzero(~clues.mask)[[0, -1]]
-    clues.flat[[first, second]] = clues.flat[[second, first]]
-    return frenicle.magic(order, clues=clues)
-
-
 def greedy_rows(order):
     """Give two rows such great clues that each needs nearly the least values, as both cannot."""
     given, clues = order // 2 + 1, np.zeros((order, order), dtype=int)
@@ -61,7 +53,11 @@ def in_disguise(order):
 
 PROBLEMS = {
     "disguises": {"order 50, cut from a construction": lambda: in_disguise(50)},
-    "sweeping": {"`blocks 8`, one clue": lambda: frenicle.blocks(8, rules=["r2c3 = 11"])},
+    "sweeping": {
+        "`blocks 8`, three clues": lambda: frenicle.blocks(
+            8, rules=["r2c3 = 11", "r5c5 = 40", "r7c2 = 3"]
+        )
+    },
     "subsets": {
         "`magic 12` in 1..200": lambda: frenicle.magic(12, values="1..200"),
         "`magic 20` in primes": lambda: frenicle.magic(20, values="primes:2..9000"),
@@ -74,7 +70,6 @@ PROBLEMS = {
     },
     "trees": {
         "order 30, 90% given": lambda: cut(30, 0.9),
-        "order 15, 78% given, impossible": lambda: spoiled(15, 0.78),
     },
     "beam": {"order 30, 70% given": lambda: cut(30, 0.7)},
     "tabu": {

@@ -122,7 +122,7 @@ def band(given):
 
 
 def pandiagonal(given):
-    """At an order with no stored square the clues are random, and may have no completion."""
+    """Time pandiagonal grids. With no stored square, clues are random and may be impossible."""
 
     def problems(make, order, count):
         grids = (make(order, count, seed) for seed in range(given.grids))
@@ -138,14 +138,16 @@ def pandiagonal(given):
 
 def rules(given):
     """Time each grid with each set of side rules, on several choices of blanks."""
-    grids = {f"`magic {n}`, half given": ("magic", n, planted(n, 0.5, 0)) for n in (20, 40, 100)}
+    orders = given.orders or [20, 40, 100, 300]
+    grids = {f"`magic {n}`, half given": ("magic", n, planted(n, 0.5, 0)) for n in orders}
     for family, order in [("magic", 30), ("most-perfect", 16), ("pandiagonal", 7)]:
         grids[f"`{family} {order}`, empty"] = family, order, None
     heading("Grid", *SIDE_RULES)
     for name, (family, order, clues) in grids.items():
-        square = random_square(order, 0) if clues is not None else None
-        if square is None:
+        if clues is None:
             square = np.asarray(frenicle.complete(frenicle.problem(family, order), seed=1).square)
+        else:
+            square = random_square(order, 0)
         cells = []
         for kind in SIDE_RULES:
             seconds = []
@@ -160,7 +162,7 @@ def rules(given):
 
 
 def hints(given):
-    """CP-SAT with and without a hint. The few clues come from a turned construction, or not."""
+    """Time CP-SAT with and without a hint, on clues from a construction or a random square."""
 
     def seconds(problem, hint):
         started = time.perf_counter()
@@ -190,7 +192,7 @@ def hints(given):
 
 
 def small(given):
-    """The whole command, on grids up to order 5 with random clues: about half are impossible."""
+    """Time the whole command on grids up to order 5 with random clues, about half impossible."""
     rng, seconds = random.Random(0), []
     for order in [3, 4, 5, 5] * 5:
         count = rng.randint(0, order * order // 2)

@@ -89,7 +89,7 @@ def _try(n, rng):
 
 @cache
 def random_square(n, seed):
-    """A random magic square of 1..n², for n of 7 or more."""
+    """Make a random magic square of 1..n², for n of 7 or more."""
     rng = np.random.default_rng([n, seed])
     while (square := _try(n, rng)) is None:
         pass
@@ -99,20 +99,20 @@ def random_square(n, seed):
 
 
 def planted(n, share, seed):
-    """A random square with all but `share` of its cells masked."""
+    """Mask all but `share` of the cells of a random square."""
     given = np.random.default_rng([n, seed, 1]).permutation(n * n) < round(share * n * n)
     return np.ma.array(random_square(n, seed), mask=~given.reshape(n, n))
 
 
 def planted_pandiagonal(n, count, seed):
-    """A few cells of a pandiagonal square, shifted round the torus."""
+    """Keep a few cells of a pandiagonal square, shifted round the torus."""
     rng = np.random.default_rng([n, count, seed, 3])
     square = np.roll(PANDIAGONAL[n], rng.integers(n, size=2), (0, 1))
     return np.ma.array(square, mask=rng.permutation(n * n).reshape(n, n) >= count)
 
 
 def scattered(n, count, seed):
-    """A few different numbers of 1..n² in random cells. They are cut from no square."""
+    """Put a few different numbers of 1..n² in random cells. They are cut from no square."""
     rng = np.random.default_rng([n, count, seed, 2])
     numbers, places = (rng.permutation(n * n).reshape(n, n) for _ in range(2))
     return np.ma.array(numbers + 1, mask=places >= count)

@@ -37,7 +37,7 @@ def counting():
 
 
 def random_squares(problem, rng):
-    """Any element of the group, on any orbit. Of a long search, a sample gives the orbits."""
+    """Yield random squares of random orbits. If the search is long, a sample gives the orbits."""
     tree, found = Tree(System(problem), symmetry=True), []
     probe = tree.probe(Stop())
     split = probe.cut(probe.steps / 10**4)
@@ -55,7 +55,7 @@ def random_squares(problem, rng):
 
 
 def grids(problem, rng, repeats):
-    """Planted grids, each followed by itself with one clue changed to a value near it."""
+    """Yield planted grids, each followed by itself with one clue changed to a value near it."""
     squares = random_squares(problem, rng)
     for clues in [count for count in CLUES if count < problem.cells] * repeats:
         cells, grid = rng.permutation(problem.cells)[:clues], np.full(problem.shape, None)

@@ -117,7 +117,7 @@ class _Search:
                 yield _Batch(child.need[alive], child.stock[alive], child.ranks[alive])
 
     def _range(self, need: Array, tilt: Array, left: Array) -> tuple[Array, Array]:
-        """For each grid, the least and the greatest x that leave every need within reach."""
+        """Find each grid's least and greatest next value that leave every need within reach."""
         low, high = np.zeros(len(need), dtype=np.int64), np.full(len(need), self.values[-1])
         for line, slope in enumerate(tilt.tolist()):
             below = self.least[left[line]] - need[:, line]

@@ -16,7 +16,7 @@ MAX_SLOPE = 2**10
 
 @dataclass(frozen=True)
 class Schedule:
-    """`order` lists the blanks. The rest speak of places in that list, as the kernels expect."""
+    """The blanks in their `order`. The other arrays speak of places in that order."""
 
     order: Array
     levels: Array
@@ -27,22 +27,23 @@ class Schedule:
 def schedule(
     lines: Array, sizes: Array, rng: np.random.Generator, whim: float = 0.1
 ) -> Schedule | None:
-    """For blanks that lie on `lines`. The line with the fewest is finished next, so that wrong
-    choices show early. Ties are broken at random, and with a large `whim` near ties too.
+    """Order the blanks so that the line with the fewest is always finished next.
+
+    Wrong choices then show early. Ties are broken at random, and with a large `whim` near ties too.
     """
     luck = 1 + whim * rng.random(len(sizes))
     return _schedule(lines, sizes, lambda line, left: float(luck[line] / max(left, 1) ** 8))
 
 
 def following(lines: Array, sizes: Array, ranks: Array) -> Schedule | None:
-    """The line with the highest rank is finished next."""
+    """Order the blanks so that the line with the highest rank is always finished next."""
     # Each line outweighs all those below it, as far as the range of a float allows.
     hastes = 2.0 ** ((ranks - len(ranks)) * min(1, 1000 / len(ranks)))
     return _schedule(lines, sizes, lambda line, left: float(hastes[line]))
 
 
 def _schedule(lines: Array, sizes: Array, haste: Callable[[int, int], float]) -> Schedule | None:
-    """None if forced values grow so fast that the kernels could overflow."""
+    """Order the blanks by their lines' haste, unless forced values could then overflow a kernel."""
     through = [[line for line in row if line >= 0] for row in lines.tolist()]
     left, across = sizes.tolist(), np.ascontiguousarray(lines.T)
 
@@ -77,7 +78,7 @@ def _schedule(lines: Array, sizes: Array, haste: Callable[[int, int], float]) ->
 def narrowest(
     lines: Array, sizes: Array, values: Array, tries: int, rng: np.random.Generator
 ) -> Schedule | None:
-    """Of several schedules, the one under which an exhaustive search should visit fewest nodes."""
+    """Make several schedules, and choose the one that should give the fewest nodes to search."""
     left = len(values) - np.arange(len(lines))
 
     def nodes(plan: Schedule) -> float:

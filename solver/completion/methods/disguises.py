@@ -133,7 +133,7 @@ def _any_order(pins: Pins, size: int, rng: np.random.Generator | None) -> Array:
 
 
 def _alternating(pins: Pins, size: int, rng: np.random.Generator | None) -> Array | None:
-    """Even lines trade with even, and odd with odd: this keeps equal blocks."""
+    """Trade even lines with even, and odd with odd, which keeps equal blocks."""
     if any((to - source) % 2 for to, source in pins.items()):
         return None
     order = np.arange(size)
@@ -144,7 +144,7 @@ def _alternating(pins: Pins, size: int, rng: np.random.Generator | None) -> Arra
 
 
 def _within_halves(size: int, rng: np.random.Generator) -> Array:
-    """Lines of one parity trade inside each half: this keeps half lines and bent diagonals."""
+    """Trade lines of one parity inside each half, which keeps half lines and bent diagonals."""
     order, half = np.arange(size), size // 2
     for lines in (order[:half], order[half:]):
         rng.shuffle(lines[::2])
@@ -153,14 +153,14 @@ def _within_halves(size: int, rng: np.random.Generator) -> Array:
 
 
 def _strided(size: int, rng: np.random.Generator) -> Array:
-    """Every k-th line from the centre: this keeps broken diagonals and opposite pairs."""
+    """Take every k-th line from the centre, which keeps broken diagonals and opposite pairs."""
     steps = np.arange(size)
     stride = rng.choice(steps[np.gcd(steps, size) == 1])
     return np.asarray((size // 2 + stride * (steps - size // 2)) % size)
 
 
 def _shifted(pins: Pins, size: int, rng: np.random.Generator | None) -> Array | None:
-    """All lines move round by one amount: this keeps broken diagonals."""
+    """Move all lines round by one amount, which keeps broken diagonals."""
     shifts = {(source - to) % size for to, source in pins.items()}
     if len(shifts) > 1:
         return None
@@ -171,7 +171,7 @@ def _shifted(pins: Pins, size: int, rng: np.random.Generator | None) -> Array | 
 def _mirrored(
     pins: list[tuple[int, int]], size: int, rng: np.random.Generator | None
 ) -> Array | None:
-    """One order for rows and columns, with opposite lines opposite still: this keeps diagonals."""
+    """Order rows and columns alike, with opposite lines still opposite, which keeps diagonals."""
     half, last = size // 2, size - 1
     upper = {min(to, last - to): source if to < half else last - source for to, source in pins}
     upper.pop(half, None)

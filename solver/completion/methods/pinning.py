@@ -36,6 +36,8 @@ EFFORT_A_TRY = 0.02
 """About what a try costs if it is soon seen to fail."""
 PICKING_SHARE = 10
 """The effort that picking values may take, in turns. It mostly needs far less."""
+MAX_SAMPLED = 2000
+"""Picking first tries this many of the values, since CP-SAT is slow with many more."""
 SPREAD = 2
 """How many standard deviations the picked values of a line may stray from their fair share."""
 
@@ -116,7 +118,11 @@ def _picked(task: Task, turn: Turn) -> Outcome | None:
 
 
 def _parts(task: Task) -> list[Task]:
-    """Make two tasks of the side blanks alone. Only the first asks for more than the rules do."""
+    """Make two tasks of the side blanks alone.
+
+    The first has a sample of the values, and keeps each line near its fair share. The second asks
+    no more than the rules do, so if it is impossible then so is the whole task.
+    """
     shape, spare = (1, len(task.side_blanks)), task.spare()
     needed, wanted = list(_side_rules(task)), []
     margin = SPREAD * float(spare.astype(float).std())
@@ -128,12 +134,13 @@ def _parts(task: Task) -> list[Task]:
             stray = Fraction(margin * math.sqrt(len(places) * (1 - len(places) / size)))
             wanted.append(_compared(total, "<=", math.ceil(share + stray)))
             wanted.append(_compared(-total, "<=", math.ceil(stray - share)))
-    values, repeats = as_values(spare.tolist()), task.problem.repeats
-    bare = Problem("none", (), values, Grid.blank(Rectangle(shape)), repeats=repeats)
-    return [
-        Task(replace(bare, constraints=tuple(rules)), {}, Options(seed=0))
-        for rules in (needed + wanted, needed)
+    sample = np.random.default_rng(0).permutation(spare)[:MAX_SAMPLED]
+    blank, repeats = Grid.blank(Rectangle(shape)), task.problem.repeats
+    problems = [
+        Problem("none", tuple(rules), as_values(values.tolist()), blank, repeats=repeats)
+        for rules, values in [(needed + wanted, sample), (needed, spare)]
     ]
+    return [Task(problem, {}, Options(seed=0)) for problem in problems]
 
 
 def _side_rules(task: Task) -> Iterator[Statement]:

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from completion_grids import SIDE_RULES, planted, random_square, side_rules
+from completion_grids import SIDE_RULES, planted, planted_pandiagonal, random_square, side_rules
 from seeds import seeds
 from test_completion import assert_magic
 
@@ -98,7 +98,7 @@ def test_a_rule_that_deduction_settles_is_dropped_or_refutes():
 def test_it_agrees_with_cpsat_on_grids_with_few_completions(seed):
     rng, decided = random.Random(seed), 0
     for _ in range(10):
-        clues = planted(7, rng.uniform(0.55, 0.65), rng.randrange(3))
+        clues = planted_pandiagonal(7, rng.randint(27, 32), rng.randrange(100))
         square = np.array(clues.data)
         if rng.random() < 0.5:  # the rules are then written for a grid that is no solution
             square[clues.mask] = rng.sample(square[clues.mask].tolist(), clues.mask.sum())

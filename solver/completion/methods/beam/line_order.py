@@ -35,7 +35,7 @@ class Costs(NamedTuple):
 
 
 def ranks_of(blanks: Blanks, turn: Turn) -> Array:
-    """For each line its rank. The highest is to be finished first."""
+    """Give each line a rank. The highest is to be finished first."""
     from frenicle.solver.completion.methods.beam.line_order_kernel import anneal
 
     _, effort, rng, stop = turn
