@@ -26,8 +26,10 @@ def test_planted_and_altered_clues(seed):
         problem = frenicle.problem(family, size, clues=clues, sum=total)
         found = frenicle.complete(problem, workers=1)
         assert found.status == "solved" or total == square.sum + 1
-        refereed = find(problem, Stop(), Options(engine="cpsat"))
+        refereed = find(problem, Stop(120), Options(engine="cpsat"))
         assert found.status == ("solved" if isinstance(refereed, Solved) else "impossible")
         if found.unique is not None:
-            other = find(problem, Stop(), Options(engine="cpsat", avoid=Grid.filled(refereed.grid)))
+            other = find(
+                problem, Stop(120), Options(engine="cpsat", avoid=Grid.filled(refereed.grid))
+            )
             assert found.unique == (not isinstance(other, Solved))
