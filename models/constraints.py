@@ -13,6 +13,7 @@ from typing import Literal, TypeAlias, get_args
 from frenicle.models.figures.figure import Groups
 from frenicle.models.numbers import Array, Number, simplest
 from frenicle.models.polynomials import SUM, Polynomial, S
+from frenicle.models.trees import Node
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,14 @@ class Parity(_OnExpressions):
 
 
 @dataclass(frozen=True)
+class Congruent(_OnExpressions):
+    """One expression is a whole number that leaves one of these remainders, which rise from 0."""
+
+    modulus: int
+    remainders: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Different(_OnExpressions):
     """No two of the expressions are equal."""
 
@@ -109,7 +118,24 @@ class Consecutive(_OnExpressions):
     """In rising order, each of the expressions is one more than the last."""
 
 
-Statement: TypeAlias = Comparison | Among | Parity | Different | Consecutive
+@dataclass(frozen=True)
+class Compound(_OnExpressions):
+    """A tree of tests is true. Its leaf k is the expression number k, and it holds the labels."""
+
+    tree: Node[int]
+
+    @classmethod
+    def of(cls, tree: Node[Polynomial], name: str) -> "Compound":
+        numbers = {leaf: k for k, leaf in enumerate(dict.fromkeys(tree.leaves()))}
+        return cls(tuple(numbers), tree.mapped(numbers.__getitem__), name=name)
+
+    @cached_property
+    def written(self) -> Node[Polynomial]:
+        """The tree with the expressions themselves as its leaves."""
+        return self.tree.mapped(self.expressions.__getitem__)
+
+
+Statement: TypeAlias = Comparison | Among | Parity | Congruent | Different | Consecutive | Compound
 Constraint: TypeAlias = Total | Statement
 
 Kinds: TypeAlias = tuple[type, ...]

@@ -1,9 +1,9 @@
 """Checking what a user asks for, and making it a problem."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from frenicle.models.constraints import Constraint, Total, sum_expression
+from frenicle.models.constraints import Compound, Constraint, Total, sum_expression
 from frenicle.models.errors import InputError, as_flag, quoted
 from frenicle.models.families import Layout
 from frenicle.models.family_names import family_figure, family_names, family_rules, rules_in_words
@@ -186,30 +186,36 @@ def _with_rules(frame: Frame, rules: Sequence[object]) -> tuple[Constraint, ...]
     for index, rule in enumerate(rules):
         for constraint in _constraints(rule, index, frame.figure, budget):
             every.append(constraint)
-            if isinstance(constraint, Total):
-                terms += constraint.groups.size
-                continue
-            terms += sum(len(each.terms) for each in constraint.expressions)
-            if first_use is None and any(SUM in each.variables for each in constraint.expressions):
+            if (terms := terms + _terms(constraint)) > MAX_RULE_TERMS:
+                raise PartError(f"the rules have {MAX_RULE_TERMS:,} terms at most", "rules", index)
+            own = () if isinstance(constraint, Total) else constraint.expressions
+            if first_use is None and any(SUM in each.variables for each in own):
                 first_use = index
-        if terms > MAX_RULE_TERMS:
-            raise PartError(f"the rules have {MAX_RULE_TERMS:,} terms at most", "rules", index)
     if first_use is not None and sum_expression(every) is None:
         why = "no rule says what S is: add one such as a + b = S"
         raise PartError(why, "rules", first_use, where=f"the rule {quoted(rules[first_use])}: ")
     return tuple(every)
 
 
-def _constraints(rule: object, index: int, figure: Figure, budget: Budget) -> list[Constraint]:
+def _terms(constraint: Constraint) -> int:
+    if isinstance(constraint, Total):
+        return constraint.groups.size
+    if isinstance(constraint, Compound):
+        return constraint.written.size
+    return sum(len(each.terms) for each in constraint.expressions)
+
+
+def _constraints(rule: object, index: int, figure: Figure, budget: Budget) -> Iterator[Constraint]:
     if isinstance(rule, Rule):
         budget.step(len(rule.places))
-        return [rule.on(figure)]
+        yield rule.on(figure)
+        return
     if not isinstance(rule, str):
         raise InputError(
             f"a rule is text, or is made with frenicle.rule; {quoted(rule)} is neither"
         )
     try:
-        return parse_named_rule(rule, figure, budget)
+        yield from parse_named_rule(rule, figure, budget)
     except OverBudgetError as error:
         raise PartError(str(error), "rules", index, where=f"the rule {quoted(rule)}: ") from None
     except TextError as error:

@@ -12,7 +12,7 @@ from frenicle.models.constraints import Constraint, Total
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.figures.figure import Figure, Listed
 from frenicle.models.numbers import Number, exact, whole
-from frenicle.models.parsing.rule_text import equation
+from frenicle.models.parsing.claims import equation
 from frenicle.models.polynomials import Polynomial, S
 
 MAX_POWER = 4

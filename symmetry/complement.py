@@ -4,7 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from frenicle.models.constraints import STATEMENTS, Among, Consecutive, Different, Parity, Total
+from frenicle.models.constraints import (
+    STATEMENTS,
+    Among,
+    Congruent,
+    Consecutive,
+    Different,
+    Parity,
+    Total,
+)
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import SUM, Polynomial
@@ -13,7 +21,7 @@ from frenicle.symmetry.structure import outline
 
 
 def complement_holds(system: System) -> bool:
-    """Whether the complement of every solution is known to be a solution."""
+    """Tell whether the complement of every solution is known to be a solution."""
     if not system.problem.has_only((Total, *STATEMENTS)) or not _statements_mirror(system):
         return False
     codes, top = system.codes[1], system.codes[1][-1]
@@ -42,7 +50,7 @@ def complement_holds(system: System) -> bool:
 
 
 def _statements_mirror(system: System) -> bool:
-    """Whether complement takes each statement to one of them. Only linear ones are tried."""
+    """Tell whether complement takes each statement to one of them. Only linear ones are tried."""
     problem, scale = system.problem, system.scales[1]
     both = scale.number(system.codes[1][0]) + scale.number(system.codes[1][-1])
     outlines = set(map(outline, problem.statements))
@@ -59,6 +67,9 @@ def _statements_mirror(system: System) -> bool:
             kept = {pivots[0] - value for value in statement.values} == set(statement.values)
         elif isinstance(statement, Parity):
             kept = pivots[0] % 2 == 0
+        elif isinstance(statement, Congruent):
+            left = set(statement.remainders)
+            kept = {(pivots[0] - remainder) % statement.modulus for remainder in left} == left
         else:
             kept = outline(replace(statement, expressions=mirrored)) in outlines
         if not kept:
@@ -67,13 +78,13 @@ def _statements_mirror(system: System) -> bool:
 
 
 def with_twins(system: System, rows: Array) -> Array:
-    """From rows of codes and a flag: the squares, and the complements of those that are flagged."""
+    """Return the squares in rows of codes and a flag, and the complements of the flagged ones."""
     squares, twins = rows[:, :-1], rows[:, -1] != 0
     return np.vstack([squares, system.codes[1][-1] - squares[twins]])
 
 
 def mirrored_sum(system: System, code: int) -> int:
-    """The code of the reported sum of the complement of a solution whose sum has this code."""
+    """Return the code of a complement's sum, given the code of the solution's own."""
     return len(system.sums[0].cells) * system.codes[1][-1] - code if system.sums else 0
 
 
@@ -90,7 +101,7 @@ class Balance:
 
 
 def balances(system: System, group: Chain) -> list[Balance]:
-    """The ways to halve a search by complement. One whose total cannot vary saves nothing."""
+    """List the ways to halve a search by complement. One whose total cannot vary saves nothing."""
     if not complement_holds(system):
         return []
     choices = [total.cells for total in system.sums[:1]]

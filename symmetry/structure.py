@@ -4,30 +4,61 @@ Linear equations and equal products each span a space, which a symmetry must kee
 written. Any other statement is known only by its outline, so a symmetry must map it to another.
 """
 
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from frenicle.models.constraints import Among, Comparison, Parity, Statement
+from frenicle.models.constraints import Among, Comparison, Compound, Congruent, Parity, Statement
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.algebra import echelon, matrix, product_rows
 from frenicle.models.lowering.conditions import Product, Signed
 from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import SUM, Polynomial
+from frenicle.models.trees import ORDERED, Node, Term, fold
 
 
 class Outline(NamedTuple):
+    """What a statement says, with no regard to the order in which it was written."""
+
     kind: tuple[object, ...]
-    members: frozenset[Polynomial]
+    members: frozenset[Term]
 
     def moved(self, to: list[int]) -> "Outline":
-        """The last of `to` is for S."""
-        return Outline(self.kind, frozenset(each.renamed(to.__getitem__) for each in self.members))
+        """Return the outline with each cell k moved to `to[k]`. The last of `to` is for S."""
+        moved = (
+            fold(each, lambda leaf: leaf.renamed(to.__getitem__), _sorted) for each in self.members
+        )
+        return Outline(self.kind, frozenset(moved))
+
+
+def _key(term: Term) -> tuple[object, ...]:
+    if isinstance(term, Polynomial):
+        return "", term.terms
+    return term.operation, term.numbers, tuple(map(_key, term.parts))
+
+
+def _sorted(node: Node[Polynomial], parts: list[Term]) -> Term:
+    """Remake a node with these parts, in a standard order if their order does not matter."""
+    own = parts if node.operation in ORDERED else sorted(parts, key=_key)
+    return Node(node.operation, tuple(own), node.numbers)
+
+
+def _standard(node: Node[Polynomial], parts: list[Term]) -> Term:
+    """Remake a node in standard form. Two polynomials are compared by their difference."""
+    match node.operation, parts:
+        case "<" | "<=" | "=" | "!=", [Polynomial() as left, Polynomial() as right]:
+            gap = (right - left).primitive()
+            parts = [Polynomial() if node.operation in ORDERED else -gap, gap]
+    return _sorted(node, parts)
 
 
 def outline(statement: Statement) -> Outline:
+    if isinstance(statement, Compound):
+        tree = fold(statement.written, lambda leaf: leaf, _standard)
+        return Outline(("Compound", 1), frozenset([tree]))
     members = statement.expressions
     detail: object = len(members)
     if isinstance(statement, Comparison):
@@ -37,11 +68,16 @@ def outline(statement: Statement) -> Outline:
         detail = statement.values
     elif isinstance(statement, Parity):
         detail = statement.odd
+    elif isinstance(statement, Congruent):
+        detail = statement.modulus, *statement.remainders
     return Outline((type(statement).__name__, detail), frozenset(members))
 
 
 class Structure:
-    """The first columns of `linear` are the cells of each power, and of `products` the cells."""
+    """What a symmetry must keep.
+
+    The first columns of `linear` are the cells of each power, and of `products` the cells.
+    """
 
     def __init__(self, system: System, equations: list[Equation]) -> None:
         self.system = system
@@ -56,9 +92,10 @@ class Structure:
         self.outlines = list(outlines)
 
     def _gives_sum(self, statement: Statement) -> bool:
-        """The equation that says what S is has lowered to 0 = 0, but a symmetry must keep S too.
+        """Tell whether a statement says what S is, and so needs an outline.
 
-        If S is linear or a product, it becomes a further column of that space.
+        It has lowered to 0 = 0, but a symmetry must keep S too. If S is linear or a product, it
+        becomes a further column of that space instead.
         """
         problem = self.system.problem
         if self.system.sums or problem.sum is not None or not isinstance(statement, Comparison):
@@ -116,10 +153,20 @@ class Structure:
             edges.extend((at, cell, ("power", monomial.count(cell))) for cell in sorted(cells))
             return at
 
+        def tree(member: Term) -> int:
+            if isinstance(member, Polynomial):
+                at, fresh = node(member, ("sum", member.constant))
+                edges.extend([(at, term(m), ("factor", k)) for m, k in member.terms if m and fresh])
+                return at
+            at, fresh = node(member, (member.operation, member.numbers, member.height))
+            for part, times in Counter(member.parts if fresh else ()).items():
+                is_lesser = member.operation in ORDERED and part == member.parts[0]
+                edges.append((at, tree(part), ("part", times, is_lesser)))
+            return at
+
         for each in self.outlines:
             top, _ = node(each, each.kind)
-            for member in sorted(each.members, key=lambda member: member.terms):
-                at, fresh = node(member, ("sum", member.constant))
-                edges.append((top, at, "member"))
-                edges += [(at, term(m), ("factor", k)) for m, k in member.terms if m and fresh]
+            for member in sorted(each.members, key=_key):
+                at = len(edges)
+                edges.insert(at, (top, tree(member), "member"))
         return colours, edges

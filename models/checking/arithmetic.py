@@ -13,6 +13,8 @@ from frenicle.models.checking.statements import holds, mentions_sum, worked_out
 from frenicle.models.constraints import (
     Among,
     Comparison,
+    Compound,
+    Congruent,
     Consecutive,
     Constraint,
     Different,
@@ -100,7 +102,15 @@ def keeps(constraint: Constraint, grids: Array, sums: Sums) -> Array:
     match constraint:
         case Total():
             return _keeps_total(constraint, grids, sums.target, sums.first)
-        case Comparison() | Among() | Parity() | Different() | Consecutive():
+        case (
+            Comparison()
+            | Among()
+            | Parity()
+            | Congruent()
+            | Different()
+            | Consecutive()
+            | Compound()
+        ):
             reported = sums.reported if mentions_sum(constraint) else None
             return holds(constraint, worked_out(constraint.expressions, sums.flat, reported))
         case _:

@@ -11,20 +11,33 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, TypeAlias, assert_never
+from typing import Literal, TypeAlias, assert_never, cast
 
 import numpy as np
 
-from frenicle.models.constraints import Among, Comparison, Consecutive, Different, Parity, Statement
+from frenicle.models.constraints import (
+    Among,
+    Comparison,
+    Compound,
+    Congruent,
+    Consecutive,
+    Different,
+    Parity,
+    Statement,
+)
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.scale import Scale
+from frenicle.models.lowering.whole_trees import Reach, cleared, common_form, reach_of, where_true
 from frenicle.models.numbers import SAFE, Array, Number
 from frenicle.models.parsing.expressions import MAX_TERMS
 from frenicle.models.polynomials import SUM, Polynomial
+from frenicle.models.trees import Node, Term, fold
 
 MAX_EXPONENTS = 200_000
 """Entries in the table of each prime's exponent in each value."""
+MAX_TABULATED = 512
+"""A tree of one linear form is tried at each value of that, if it has no more than these."""
 
 
 @dataclass(frozen=True)
@@ -74,16 +87,34 @@ class Product:
     exponents: tuple[int, ...]
 
 
-Condition: TypeAlias = Signed | OneOf | Divisible | Apart | Product
+@dataclass(frozen=True)
+class Satisfied:
+    """The tree is true. All its numbers are whole, and none that is met on the way overflows."""
+
+    tree: Node[Polynomial]
+
+    @cached_property
+    def polynomials(self) -> tuple[Polynomial, ...]:
+        return tuple(dict.fromkeys(self.tree.leaves()))
+
+
+Condition: TypeAlias = Signed | OneOf | Divisible | Apart | Product | Satisfied
 
 NEVER = Signed(Polynomial.number(1), "=")
+
+
+def _refuse_overflow(size: int) -> None:
+    if size >= SAFE // 8:
+        raise InputError(
+            "the values are too large for a rule: its terms would overflow 64-bit integers"
+        )
 
 
 class Coding:
     """One problem's values and sum, by which its statements become conditions."""
 
     def __init__(self, scale: Scale, codes: list[int], meaning: Polynomial | None) -> None:
-        """`meaning` is what S stands for."""
+        """Take the values' scale and rising codes, and the `meaning` that S stands for."""
         self.scale, self.codes, self._meaning = scale, codes, meaning
         self._unit = math.lcm(scale.offset.denominator, scale.step.denominator)
         self.base, self.stride = int(scale.offset * self._unit), int(scale.step * self._unit)
@@ -102,6 +133,13 @@ class Coding:
                 return [OneOf(coded, codes) if codes else NEVER]
             case Parity():
                 return [self._divisible(expressions[0] - statement.odd, 2)]
+            case Congruent(_, modulus, (remainder,)):
+                return [self._divisible(expressions[0] - remainder, modulus)]
+            case Congruent(_, modulus, remainders):
+                left: Node[Polynomial] = Node("%", (expressions[0],), (modulus,))
+                return [self._satisfied(Node("in", (left,), remainders))]
+            case Compound():
+                return [self._satisfied(statement.tree.mapped(expressions.__getitem__))]
             case Different():
                 return [Apart(self.coded(expressions, together=True)[0], None)]
             case Consecutive():
@@ -125,7 +163,7 @@ class Coding:
     def coded(
         self, expressions: Sequence[Polynomial], together: bool = False
     ) -> tuple[tuple[Polynomial, ...], int]:
-        """The expressions times one whole number, and that number.
+        """Return the expressions in codes, all times one whole number, and that number.
 
         Where only their differences matter they may be moved `together`.
         """
@@ -139,7 +177,7 @@ class Coding:
         return coded, unit
 
     def measure(self, expression: Polynomial) -> tuple[Polynomial, Scale]:
-        """An expression's code, and the scale that reads it."""
+        """Return an expression's code, and the scale that reads it."""
         shifted = self._shifted(expression)
         varying = shifted - shifted.constant
         coded = varying.primitive()
@@ -148,7 +186,7 @@ class Coding:
         return coded, Scale(Fraction(shifted.constant), step)
 
     def limits(self, coded: Polynomial) -> tuple[int, int]:
-        """It lies between these. Raises InputError if 64 bits might not hold it."""
+        """Bound a polynomial from both sides. Raises InputError if 64 bits might not hold it."""
         ends = self.codes[0], self.codes[-1]
         low = high = size = 0
         for monomial, factor in coded.terms:
@@ -161,11 +199,19 @@ class Coding:
                 reach = [min(products), max(products)]
             low, high = low + min(reach), high + max(reach)
             size += max(abs(int(factor)), *map(abs, reach))
-        if size >= SAFE // 8:
-            raise InputError(
-                "the values are too large for a rule: its terms would overflow 64-bit integers"
-            )
+        _refuse_overflow(size)
         return low, high
+
+    def reach(self, coded: Term) -> Reach:
+        """Bound a tree of coded polynomials. Raises InputError if 64 bits might not hold it."""
+
+        def of_leaf(leaf: Polynomial) -> Reach:
+            low, high = self.limits(leaf)
+            return Reach(low, high, max(-low, high))
+
+        found = fold(coded, of_leaf, reach_of)
+        _refuse_overflow(found.size)
+        return found
 
     def evaluated(self, coded: Polynomial, codes: Array) -> Array:
         """Work a condition's polynomial out for each of a stack of flat figures."""
@@ -200,6 +246,22 @@ class Coding:
             if len(table) * len(self.codes) > MAX_EXPONENTS:
                 return None
         return dict(sorted(table.items()))
+
+    def _satisfied(self, tree: Node[Polynomial]) -> Condition:
+        """Lower a tree. If it depends on one short linear form alone, list where it is true."""
+
+        def of_leaf(leaf: Polynomial) -> tuple[Term, int]:
+            (coded,), unit = self.coded([leaf])
+            return coded, unit
+
+        coded = cast(Node[Polynomial], fold(tree, of_leaf, cleared)[0])
+        self.reach(coded)
+        form = common_form(coded)
+        low, high = (0, MAX_TABULATED) if form is None else self.limits(form)
+        if form is None or high - low >= MAX_TABULATED:
+            return Satisfied(coded)
+        codes = where_true(coded, form, low, high)
+        return OneOf(form, codes) if codes else NEVER
 
     def _product(self, gap: Polynomial) -> Condition:
         (first, a), (second, b) = gap.terms

@@ -6,7 +6,7 @@ cells: a free extra variable would multiply the count.
 
 import operator
 from collections.abc import Iterable
-from typing import assert_never
+from typing import assert_never, cast
 
 import numpy as np
 from ortools.sat.python import cp_model
@@ -14,6 +14,8 @@ from ortools.sat.python import cp_model
 from frenicle.models.constraints import (
     Among,
     Comparison,
+    Compound,
+    Congruent,
     Consecutive,
     Constraint,
     Different,
@@ -22,16 +24,27 @@ from frenicle.models.constraints import (
 )
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
-from frenicle.models.lowering.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.conditions import (
+    Apart,
+    Condition,
+    Divisible,
+    OneOf,
+    Product,
+    Satisfied,
+    Signed,
+)
 from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import SAFE, Array
 from frenicle.models.polynomials import Monomial, Polynomial
+from frenicle.models.trees import Node, Term, number_of, parts_of
 
 _SIGNS = {"=": operator.eq, "!=": operator.ne, ">=": operator.ge}
+_DIFFERENCES = {"=": (0, 0), "!=": (0, 0), "<": (1, SAFE), "<=": (0, SAFE)}
+"""Where a comparison's right side less its left lies, or for != does not."""
 
 
 class Model:
-    """`cells` hold the values' codes, in reading order; `sums` the sums' codes."""
+    """A problem in CP-SAT. `cells` hold the values' codes in reading order, `sums` the sums'."""
 
     def __init__(self, system: System) -> None:
         self.system, self.model = system, cp_model.CpModel()
@@ -41,6 +54,7 @@ class Model:
         self.sums = _sums(self.model, system)
         self._monomials: dict[Monomial, cp_model.LinearExprT] = {}
         self._exponents: dict[int, list[cp_model.IntVar]] = {}
+        self._numbers: dict[Term, cp_model.LinearExprT] = {}
         for constraint in system.problem.constraints:
             self.add(constraint)
         self._add_equations([*system.side_equations, *system.implied_equations()])
@@ -51,7 +65,15 @@ class Model:
         match constraint:
             case Total():
                 self._add_equations(self.system.equations_of(constraint))
-            case Comparison() | Among() | Parity() | Different() | Consecutive():
+            case (
+                Comparison()
+                | Among()
+                | Parity()
+                | Congruent()
+                | Different()
+                | Consecutive()
+                | Compound()
+            ):
                 for condition in self.system.lowered[constraint]:
                     self._add_condition(condition)
             case _:
@@ -82,8 +104,59 @@ class Model:
             case Product(powers, exponents):
                 for prime, exponent in enumerate(exponents):
                     model.add(sum(k * self._factored(c)[prime] for c, k in powers) == exponent)
+            case Satisfied(tree):
+                model.add_bool_or(self._truth(part) for part in parts_of(tree, "or"))
             case _:
                 assert_never(condition)
+
+    def _truth(self, test: Term) -> cp_model.IntVar:
+        """Make a variable that is true just when a tree of tests is."""
+        node, model = cast(Node[Polynomial], test), self.model
+        truth = model.new_bool_var("")
+        if node.operation in ("and", "or"):
+            join = model.add_min_equality if node.operation == "and" else model.add_max_equality
+            join(truth, [self._truth(part) for part in node.parts])
+            return truth
+        if node.operation in ("in", "not in"):
+            number = self._number(node.parts[0])
+            inside = cp_model.Domain.from_values(list(map(int, node.numbers)))
+        else:
+            number = cp_model.LinearExpr.weighted_sum(list(map(self._number, node.parts)), [-1, 1])
+            inside = cp_model.Domain(*_DIFFERENCES[node.operation])
+        outside = inside.complement().intersection_with(cp_model.Domain(-SAFE, SAFE))
+        if node.operation in ("!=", "not in"):
+            inside, outside = outside, inside
+        model.add_linear_expression_in_domain(number, inside).only_enforce_if(truth)
+        model.add_linear_expression_in_domain(number, outside).only_enforce_if(~truth)
+        return truth
+
+    def _number(self, term: Term) -> cp_model.LinearExprT:
+        if isinstance(term, Polynomial):
+            return self._expression(term)
+        if term not in self._numbers:
+            heed_stop()
+            self._numbers[term] = self._operation(term)
+        return self._numbers[term]
+
+    def _operation(self, node: Node[Polynomial]) -> cp_model.LinearExprT:
+        model, reach = self.model, self.system.coding.reach
+        if node.operation == "+":
+            return cp_model.LinearExpr.sum(list(map(self._number, node.parts)))
+        first, *rest = node.parts
+        others = rest[0] if len(rest) == 1 else Node("*", tuple(rest))
+        if node.operation == "*" and (factor := number_of(first)) is not None:
+            return int(factor) * self._number(others)
+        result = model.new_int_var(*reach(node)[:2], "")
+        if node.operation == "*":
+            model.add_multiplication_equality(result, list(map(self._variable, (first, others))))
+        elif node.operation == "%":
+            (low, high, _), modulus = reach(first), int(node.numbers[0])
+            times = model.new_int_var(low // modulus, high // modulus, "")
+            model.add(self._number(first) == modulus * times + result)
+        else:
+            extreme = model.add_min_equality if node.operation == "min" else model.add_max_equality
+            extreme(result, list(map(self._number, node.parts)))
+        return result
 
     def _expression(self, polynomial: Polynomial) -> cp_model.LinearExprT:
         return cp_model.LinearExpr.sum(
@@ -93,13 +166,13 @@ class Model:
             ]
         )
 
-    def _variable(self, polynomial: Polynomial) -> cp_model.IntVar:
-        variable = self.model.new_int_var(*self.system.coding.limits(polynomial), "")
-        self.model.add(variable == self._expression(polynomial))
+    def _variable(self, term: Term) -> cp_model.IntVar:
+        variable = self.model.new_int_var(*self.system.coding.reach(term)[:2], "")
+        self.model.add(variable == self._number(term))
         return variable
 
     def _multiplied(self, monomial: Monomial) -> cp_model.LinearExprT:
-        """The product of cells' values, with their fractions cleared."""
+        """Return the product of cells' values, with their fractions cleared."""
         coding = self.system.coding
         if len(monomial) < 2:
             return coding.base + coding.stride * self.cells[monomial[0]] if monomial else 1
@@ -112,7 +185,7 @@ class Model:
         return self._monomials[monomial]
 
     def _factored(self, cell: int) -> list[cp_model.IntVar]:
-        """The exponent of each prime in a cell's value."""
+        """Return the exponent of each prime in a cell's value."""
         if cell not in self._exponents:
             heed_stop()
             columns = list((self.system.coding.exponents or {}).values())

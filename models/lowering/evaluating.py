@@ -6,7 +6,7 @@ the bounds allow. A column that is given is never written to.
 
 import math
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import combinations
 from typing import TypeAlias, assert_never
@@ -20,16 +20,17 @@ from frenicle.models.lowering.conditions import (
     Divisible,
     OneOf,
     Product,
+    Satisfied,
     Signed,
 )
+from frenicle.models.lowering.whole_trees import is_among, on_arrays
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Polynomial
+from frenicle.models.trees import fold
 
 Column: TypeAlias = Callable[[int], Array]
 """It returns one cell's codes, in an array whose shape is the same for all cells."""
 
-MAX_COMPARED_RUNS = 12
-"""A list with more runs of consecutive codes than this is looked up instead."""
 MAX_PAIRED_MEMBERS = 48
 """More members than this are sorted to see whether they differ."""
 MAX_TABLE = 1 << 16
@@ -46,7 +47,7 @@ def met(condition: Condition, coding: Coding, column: Column) -> Array:
             varying = _worked_out(polynomial - constant, coding, column, room=abs(constant))
             return np.asarray(_SIGNS[sign](varying, -constant))
         case OneOf(polynomial, codes):
-            return _is_among(_worked_out(polynomial, coding, column), codes)
+            return is_among(_worked_out(polynomial, coding, column), codes)
         case Divisible(polynomial, modulus):
             found = _worked_out(polynomial, coding, column, room=modulus)
             if modulus & (modulus - 1) == 0:
@@ -57,6 +58,11 @@ def met(condition: Condition, coding: Coding, column: Column) -> Array:
             return _are_apart([_added(each, coding, column, kind) for each in polynomials], span)
         case Product():
             return _has_exponents(condition, coding, column)
+        case Satisfied(tree):
+            sizes = (_size(each, coding) for each in condition.polynomials)
+            kind = _narrowest(max(coding.reach(tree).size, *sizes))
+            leaves = {each: _added(each, coding, column, kind) for each in condition.polynomials}
+            return fold(tree, leaves.__getitem__, on_arrays)
         case _:
             assert_never(condition)
 
@@ -113,19 +119,6 @@ def _added(
 def _all(tests: Iterable[Array]) -> Array:
     tests = iter(tests)
     return np.asarray(reduce(operator.and_, tests, next(tests, np.array(True))))
-
-
-def _is_among(found: Array, codes: Sequence[int]) -> Array:
-    listed = set(codes)
-    firsts = [code for code in codes if code - 1 not in listed]
-    lasts = [code for code in codes if code + 1 not in listed]
-    if len(firsts) > MAX_COMPARED_RUNS:
-        return np.isin(found, codes)
-    runs = (
-        found == first if first == last else (found >= first) & (found <= last)
-        for first, last in zip(firsts, lasts, strict=True)
-    )
-    return np.asarray(reduce(operator.or_, runs))
 
 
 def _are_apart(members: list[Array], span: int | None) -> Array:

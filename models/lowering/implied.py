@@ -12,11 +12,21 @@ from functools import cached_property
 import numpy as np
 
 from frenicle.models.checking.statements import holds
-from frenicle.models.constraints import Among, Comparison, Different, Parity, Statement, Total
+from frenicle.models.constraints import (
+    Among,
+    Comparison,
+    Compound,
+    Congruent,
+    Different,
+    Parity,
+    Statement,
+    Total,
+)
 from frenicle.models.lowering.row_space import RowSpace
 from frenicle.models.numbers import Number, compact
 from frenicle.models.polynomials import SUM, Polynomial
 from frenicle.models.problem import Problem
+from frenicle.models.trees import Node
 from frenicle.models.values import Domain, Pool
 
 MAX_WEIGHED_TERMS = 2_000
@@ -24,7 +34,7 @@ MAX_WEIGHED_TERMS = 2_000
 
 
 class Judge:
-    """It knows a problem's values and clues, its `totals`, and in `space` what those imply."""
+    """A judge knows a problem's values and clues, its `totals`, and in `space` what those imply."""
 
     def __init__(self, problem: Problem, totals: Sequence[Total], space: RowSpace) -> None:
         self._problem, self._totals, self._space = problem, totals, space
@@ -40,9 +50,32 @@ class Judge:
         fixed = [self._fixed(each) for each in statement.expressions]
         if None not in fixed:
             return bool(holds(statement, compact(fixed)[None])[0])
-        if isinstance(statement, Among | Parity) and statement.expressions[0].degree == 1:
+        if (
+            isinstance(statement, Among | Parity | Congruent)
+            and statement.expressions[0].degree == 1
+        ):
             return self._holds_for_all_values(statement) or None
+        if isinstance(statement, Compound) and (value := self._value_sought(statement)) is not None:
+            values = self._problem.values
+            if isinstance(values, Pool) and not values.copies(value):
+                return False
+            return self._problem.uses_all_values or None
         return None
+
+    def _value_sought(self, statement: Compound) -> Number | None:
+        """Return the number, if the statement only says that some cell of the figure holds it."""
+        tree = statement.written
+        if tree.operation != "or" or len(tree.parts) != self._problem.cells:
+            return None
+        numbers, cells = set[Number](), set[int]()
+        for test in tree.parts:
+            match test:
+                case Node("=", (Polynomial() as number, Polynomial((((cell,), 1),)))):
+                    if number.degree or cell == SUM:
+                        return None
+                    numbers.add(number.constant)
+                    cells.add(cell)
+        return numbers.pop() if len(numbers) == 1 and len(cells) == len(tree.parts) else None
 
     def _follows_from_distinctness(self, statement: Statement) -> bool:
         if not self._problem.distinct:
@@ -81,7 +114,7 @@ class Judge:
         return None
 
     def _without_sum(self, gap: Polynomial) -> Iterator[Polynomial]:
-        """Yield it with S as its number, and as each group that has S and one of its cells."""
+        """Yield a gap with S as its number, and as each group with S and one of its cells."""
         if SUM not in gap.weights:
             yield self._with_clues(gap)
             return
@@ -113,7 +146,7 @@ class Judge:
             least += sum(weight * items[0 if repeats else k] for k, weight in enumerate(side))
         return least
 
-    def _holds_for_all_values(self, statement: Among | Parity) -> bool:
+    def _holds_for_all_values(self, statement: Among | Parity | Congruent) -> bool:
         """Try a statement about a single cell on every value that is on offer."""
         values, (expression,) = self._problem.values, statement.expressions
         weights = expression.weights

@@ -18,15 +18,23 @@ from typing import cast
 import numpy as np
 
 from frenicle.models import families
-from frenicle.models.constraints import STATEMENTS, Comparison, Constraint, Statement, Total
+from frenicle.models.constraints import (
+    STATEMENTS,
+    Comparison,
+    Compound,
+    Constraint,
+    Statement,
+    Total,
+)
 from frenicle.models.figures.figure import Listed
 from frenicle.models.grid import Grid
 from frenicle.models.lowering import patterns
+from frenicle.models.lowering.congruences import as_congruence
 from frenicle.models.lowering.implied import Judge
 from frenicle.models.lowering.linear import rows_of, sum_row
 from frenicle.models.lowering.row_space import RowSpace, TooDenseError
 from frenicle.models.numbers import SAFE, Number, compact
-from frenicle.models.parsing.rule_text import equation
+from frenicle.models.parsing.claims import equation
 from frenicle.models.polynomials import SUM, Polynomial, S
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Pool
@@ -96,6 +104,8 @@ def _with_plain_equations(problem: Problem) -> Problem:
 
 def _plainest(rule: Constraint, problem: Problem) -> Constraint:
     """Make a linear equation a total if it is one, and a total of powers that is S a statement."""
+    if isinstance(rule, Compound):
+        return as_congruence(rule, problem.values)
     if isinstance(rule, Total):
         if rule.power == 1 or rule.which or not rule.multiple or _is_pattern(rule):
             return rule

@@ -1,7 +1,9 @@
 """The name that a user may put before a rule, as in `the top left circle: a + b + c = 21`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from frenicle.models.constraints import Constraint, Total
 from frenicle.models.figures.figure import Figure, Listed
@@ -13,13 +15,13 @@ _NAME = re.compile(r"\s*+(?!for\b)([^\W\d][\w '-]{0,59}):")
 """A name never starts with "for", which is kept for the rules themselves."""
 
 
-def parse_named_rule(text: str, figure: Figure, budget: Budget) -> list[Constraint]:
+def parse_named_rule(text: str, figure: Figure, budget: Budget) -> Iterator[Constraint]:
     """Parse a rule that may start with a name and a colon. Raises TextError."""
     name = _NAME.match(text)
     if name is None:
-        return [replace(rule, unnamed=True) for rule in parse_rule(text, figure, budget)]
+        return (replace(rule, unnamed=True) for rule in parse_rule(text, figure, budget))
     # Spaces stand in for the name, so that a fault is reported at its place in the whole text.
-    match parse_rule(" " * name.end() + text[name.end() :], figure, budget):
+    match list(islice(parse_rule(" " * name.end() + text[name.end() :], figure, budget), 2)):
         case [Total(Listed() as groups) as total]:
-            return [replace(total, groups=replace(groups, names=(name[1].strip(),)))]
+            return iter([replace(total, groups=replace(groups, names=(name[1].strip(),)))])
     raise TextError("a name goes with one plain total, such as a + b + c = 21", name.start(1))

@@ -12,6 +12,8 @@ from frenicle.models.checking.statements import mentions_sum
 from frenicle.models.constraints import (
     Among,
     Comparison,
+    Compound,
+    Congruent,
     Consecutive,
     Constraint,
     Different,
@@ -19,6 +21,7 @@ from frenicle.models.constraints import (
     Total,
 )
 from frenicle.models.figures.drawing import Drawing
+from frenicle.models.trees import Node, fold
 from frenicle.solver.counting.request import Request
 from frenicle.symmetry.structure import outline
 from frenicle.symmetry.wider import WIDER
@@ -73,12 +76,19 @@ def beyond_totals(constraint: Constraint) -> object:
     match constraint:
         case Total():
             return None
-        case Comparison() | Among() | Parity() | Different() | Consecutive():
+        case Comparison() | Among() | Parity() | Congruent() | Different() | Consecutive():
             name, detail = outline(constraint).kind
             terms = [[[m, str(k)] for m, k in each.terms] for each in constraint.expressions]
             return [name, list(map(str, detail)) if isinstance(detail, tuple) else detail, terms]
+        case Compound():
+            terms = [[[m, str(k)] for m, k in each.terms] for each in constraint.expressions]
+            return ["Compound", fold(constraint.tree, str, _node_as_json), terms]
         case _:
             assert_never(constraint)
+
+
+def _node_as_json(node: Node[int], parts: list[object]) -> object:
+    return [node.operation, list(map(str, node.numbers)), parts]
 
 
 def _unusual(facts: dict[str, object]) -> dict[str, object]:

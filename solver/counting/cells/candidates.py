@@ -35,13 +35,18 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         return self.load(self.gep(self._tables[key], [I64(0), index]))
 
     def index(self, rising: Sequence[int], value: Any, fail: Any) -> Any:
-        """Where the value is in a list, by bisection."""
+        """Find a value's place in a list, or go to `fail`."""
+        at = self.last_up_to(rising, value)
+        self.require(self.icmp_signed("==", self.entry(rising, at), value), fail)
+        return at
+
+    def last_up_to(self, rising: Sequence[int], value: Any) -> Any:
+        """Find the place of the last entry that is not above a value, or 0, by bisection."""
         at, size = I64(0), len(rising)
         while size > 1:
             middle = self.add(at, I64(size // 2))
             at = self.select(self.icmp_signed("<=", self.entry(rising, middle), value), middle, at)
             size -= size // 2
-        self.require(self.icmp_signed("==", self.entry(rising, at), value), fail)
         return at
 
     def variable(self, start: int) -> Any:
@@ -69,7 +74,7 @@ class Writer(ir.IRBuilder):  # type: ignore[misc]
         return variable
 
     def latch(self, variable: Any, following: Any, more: Any, leave: Any) -> Any:
-        """A block that goes round the loop again with `following` if `more`, or else leaves."""
+        """Make a block that goes round again with `following` if `more`, or else leaves."""
         again = self.append_basic_block()
         ir.IRBuilder(again).cbranch(more, variable.parent, leave)
         variable.add_incoming(following, again)

@@ -13,7 +13,7 @@ from typing import assert_never
 import numpy as np
 
 from frenicle.models.lowering.algebra import echelon, product_rows
-from frenicle.models.lowering.conditions import Apart, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.conditions import Apart, Divisible, OneOf, Product, Satisfied, Signed
 from frenicle.models.lowering.linear import dense
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
@@ -34,7 +34,7 @@ WORD = 2**48
 
 
 class Conditions:
-    """Adds to `levels`. `forms` has a row for each cell."""
+    """Making one puts a system's conditions into `levels`. `forms` has a row for each cell."""
 
     def __init__(self, system: System, forms: Array, levels: list[Level]) -> None:
         self._system, self._forms, self._levels = system, forms, levels
@@ -59,6 +59,9 @@ class Conditions:
                         self._test(polynomial, "%", (modulus,))
                 case Apart():
                     self._apart(condition)
+                case Satisfied(tree):
+                    own = tree.mapped(self._terms)
+                    self._levels[max(map(_known_at, own.leaves()))].trees.append(own)
                 case Product():
                     pass  # they are taken together
                 case _:
@@ -71,16 +74,18 @@ class Conditions:
         return np.asarray(sum(terms, linear.constant * self._one))
 
     def _test(self, polynomial: Polynomial, sign: str, numbers: tuple[int, ...] = ()) -> None:
+        terms = self._terms(polynomial)
+        self._levels[_known_at(terms)].tests.append(Test(terms, sign, numbers))
+
+    def _terms(self, polynomial: Polynomial) -> Terms:
         coding = self._system.coding
-        values = coding.base * self._one + coding.stride * self._forms
+
+        def value(cell: int) -> Form:
+            return tuple(coding.base * self._one + coding.stride * self._forms[cell])
+
         terms: Terms = [(1, [tuple(self.form(polynomial))])]
-        terms += [
-            (int(factor), [tuple(values[cell]) for cell in monomial])
-            for monomial, factor in polynomial.terms
-            if len(monomial) > 1
-        ]
-        level = max(last_level(form) for _, forms in terms for form in forms)
-        self._levels[level].tests.append(Test(terms, sign, numbers))
+        terms += [(int(k), list(map(value, m))) for m, k in polynomial.terms if len(m) > 1]
+        return terms
 
     def _signed(self, condition: Signed) -> None:
         polynomial = condition.polynomial
@@ -139,7 +144,7 @@ class Conditions:
         return self._system.coding.limits(polynomial)
 
     def _room(self, linear: Polynomial, low: int, high: int | None) -> Iterator[Array]:
-        """While some of its cells are empty, the others must leave them room."""
+        """Yield bounds by which the filled cells of a linear form leave room for its empty ones."""
         known_at, weights = last_level(tuple(self.form(linear))), linear.weights
         for k in sorted({self._when[cell] for cell in weights}):
             if k < known_at - 1:
@@ -150,7 +155,7 @@ class Conditions:
                     yield -self.form(linear - empty + least - high)
 
     def _window_starts(self, members: Sequence[Polynomial], span: int) -> tuple[int, int] | None:
-        """Where consecutive members can begin, if some mixture of them is constant.
+        """Return where consecutive members can begin, if some mixture of them is constant.
 
         The mixture nearest to an equal share of each is the one that says most.
         """
@@ -195,8 +200,12 @@ class Conditions:
                     level.forcing = check
 
 
+def _known_at(terms: Terms) -> int:
+    return max(last_level(form) for _, forms in terms for form in forms)
+
+
 def running_totals(system: System) -> tuple[list[int], list[int]]:
-    """The least and the greatest total of 0 cells, of 1, of 2 and so on."""
+    """List the least and the greatest total of 0 cells, of 1, of 2 and so on."""
     codes = list(zip(system.codes[1], system.copies, strict=True))
     least, most = (
         [0, *accumulate(islice((c for code, n in side for c in repeat(code, n)), system.cells))]
@@ -206,7 +215,7 @@ def running_totals(system: System) -> tuple[list[int], list[int]]:
 
 
 def narrowed(system: System, basis: Array) -> Array:
-    """For choosing an order: the freedom left if tight conditions are taken as equations."""
+    """Return the freedom left if tight conditions count as equations, for choosing an order."""
     tight = [
         member
         for condition in system.conditions
@@ -226,4 +235,6 @@ def forms_in(levels: Sequence[Level]) -> Iterator[Form]:
     for level in levels:
         yield from level.bounds
         yield from (form for _, form in level.draws)
-        yield from (form for test in level.tests for _, forms in test.terms for form in forms)
+        tested = [test.terms for test in level.tests]
+        tested += [leaf for tree in level.trees for leaf in tree.leaves()]
+        yield from (form for terms in tested for _, forms in terms for form in forms)

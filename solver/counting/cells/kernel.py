@@ -25,12 +25,14 @@ from typing import Any
 from llvmlite import binding, ir
 
 from frenicle.models.numbers import Array
+from frenicle.models.trees import Node, fold
 from frenicle.solver.counting.cells.candidates import I64, Bits, Mask, Table, Writer
 from frenicle.solver.counting.cells.program import (
     MAX_MASK,
     Form,
     PowerCheck,
     Program,
+    Terms,
     Test,
     last_level,
 )
@@ -102,7 +104,7 @@ class _Nest:
         w.ret_void()
 
     def value(self, form: Form) -> Any:
-        """The form's value, from the levels that are open. Equal beginnings are shared."""
+        """Return a form's value, from the levels that are open. Equal beginnings are shared."""
         k = last_level(form)
         form = form[: k + 1]
         if k == 0:
@@ -130,7 +132,8 @@ class _Nest:
             sieves = [
                 self.pockets[pocket].sieve(*term)
                 for pocket, form in level.draws
-                for term in simple([form] * self.supply.sifts)
+                if self.supply.sifts
+                for term in simple([form])
             ]
             x, slot, again = self.supply.loop(
                 simple(followers), simple(level.bounds), sieves, leave
@@ -154,16 +157,42 @@ class _Nest:
         return total
 
     def _forced(self, check: PowerCheck, cell: int, fail: Any) -> Any:
-        """The code of the only value that lets the check come to zero."""
+        """Return the code of the only value that lets the check come to zero."""
         codes = self.program.codes
         needs = [-check.factors[cell] * logarithm for logarithm in codes[check.power]]
         rising, answers = zip(*sorted(zip(needs, codes[1], strict=True)), strict=True)
         return self.w.entry(answers, self.w.index(rising, self._checked(check, cell), fail))
 
-    def _test(self, test: Test, fail: Any) -> None:
+    def _added(self, terms: Terms) -> Any:
         w, total = self.w, I64(0)
-        for factor, forms in test.terms:
+        for factor, forms in terms:
             total = w.add(total, reduce(w.mul, map(self.value, forms), I64(factor)))
+        return total
+
+    def _applied(self, node: Node[Terms], parts: list[Any]) -> Any:
+        """Write one operation of a tree, with no branch."""
+        w = self.w
+        match node.operation:
+            case "+" | "*" | "and" | "or":
+                return reduce(
+                    {"+": w.add, "*": w.mul, "and": w.and_, "or": w.or_}[node.operation], parts
+                )
+            case "min" | "max":
+                sign = "<" if node.operation == "min" else ">"
+                return reduce(lambda a, b: w.select(w.icmp_signed(sign, a, b), a, b), parts)
+            case "%":
+                modulus = I64(node.numbers[0])
+                left = w.srem(parts[0], modulus)
+                return w.select(w.icmp_signed("<", left, I64(0)), w.add(left, modulus), left)
+            case "in" | "not in":
+                rising = list(map(int, node.numbers))
+                nearest = w.entry(rising, w.last_up_to(rising, parts[0]))
+                return w.icmp_signed("==" if node.operation == "in" else "!=", nearest, parts[0])
+            case comparison:
+                return w.icmp_signed("==" if comparison == "=" else comparison, *parts)
+
+    def _test(self, test: Test, fail: Any) -> None:
+        w, total = self.w, self._added(test.terms)
         if test.sign == "%":
             w.require(w.icmp_signed("==", w.srem(total, I64(test.numbers[0])), I64(0)), fail)
         elif test.sign != "in":
@@ -205,6 +234,8 @@ class _Nest:
             self._draw(*draw, leave)
         for test in level.tests:
             self._test(test, leave)
+        for tree in level.trees:
+            w.require(fold(tree, self._added, self._applied), leave)
         if k in self.gated:
             self._gate(k, leave)
         with self._tallied(k, leave) as after:
@@ -219,7 +250,7 @@ class _Nest:
 
     @contextmanager
     def _tallied(self, k: int, leave: Any) -> Iterator[Any]:
-        """Where to go after the search below a node: by way of a report, at the tally's level."""
+        """Yield where to go after the search below a node. At the tally's level, that reports."""
         if self.visit or k != self.tally_level:
             yield leave
             return

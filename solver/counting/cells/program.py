@@ -3,17 +3,19 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from frenicle.models.trees import Node
+
 Form: TypeAlias = tuple[int, ...]
 """form[0] + form[1]·t₁ + form[2]·t₂ + ..., where level k chooses tₖ."""
 Terms: TypeAlias = list[tuple[int, list[Form]]]
 """Σ factor × Π forms."""
 
 MAX_MASK = 512
-"""Bits."""
+"""A mask has no more bits than this."""
 
 
 def last_level(form: Form) -> int:
-    """The level at which the form's value becomes known; 0 for a constant."""
+    """Return the level at which a form's value becomes known, which is 0 for a constant."""
     return max((k for k, factor in enumerate(form) if factor), default=0)
 
 
@@ -57,6 +59,8 @@ class Level:
     forcing: PowerCheck | None = None
     """One of the checks, if it leaves the free cell one value."""
     tests: list[Test] = field(default_factory=list)
+    trees: list[Node[Terms]] = field(default_factory=list)
+    """Trees of tests that must be true."""
     draws: list[tuple[int, Form]] = field(default_factory=list)
     """A pocket's number, and the form whose value is drawn from it."""
 

@@ -27,9 +27,10 @@ def compare_with_the_checker(problem, codes):
         assert np.array_equal(found, expected), statement.name
 
 
+@pytest.mark.parametrize("newer", [False, True], ids=["plain", "patterns"])
 @seeds(60, 1500)
-def test_each_condition_holds_where_its_statement_does(seed, tmp_path):
-    (path := tmp_path / "case.toml").write_text(random_rules.case(seed).text)
+def test_each_condition_holds_where_its_statement_does(seed, newer, tmp_path):
+    (path := tmp_path / "case.toml").write_text(random_rules.case(seed, newer).text)
     problem = frenicle.read_problem(path)
     codes = np.random.default_rng(seed).choice(System(problem).codes[1], (300, problem.cells))
     compare_with_the_checker(problem, codes)

@@ -20,9 +20,11 @@ from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
 
+EITHER = pytest.mark.parametrize("newer", [False, True], ids=["plain", "patterns"])
 
-def posed(seed, tmp_path):
-    case, path = random_rules.case(seed), tmp_path / "case.toml"
+
+def posed(seed, newer, tmp_path):
+    case, path = random_rules.case(seed, newer), tmp_path / "case.toml"
     path.write_text(case.text)
     return case, frenicle.read_problem(path)
 
@@ -67,9 +69,10 @@ def whole_group(problem, case):
     return lambda square: [tuple(square[k] for k in move) for move in moves]
 
 
+@EITHER
 @seeds(24, 1500)
-def test_counts_and_lists(seed, tmp_path):
-    case, problem = posed(seed, tmp_path)
+def test_counts_and_lists(seed, newer, tmp_path):
+    case, problem = posed(seed, newer, tmp_path)
     groups, squares = symmetries(case) | {"all": whole_group(problem, case)}, case.solutions
     engines = [
         name for name, e in ENGINES.items() if not e.refusal(Request(problem, visiting=True))
@@ -100,9 +103,10 @@ def test_counts_and_lists(seed, tmp_path):
             assert listed == sorted((s, squares[s]) for s in leaders(squares, images)), where
 
 
+@EITHER
 @seeds(30, 1500)
-def test_completing_and_checking(seed, tmp_path):
-    case, problem = posed(seed, tmp_path)
+def test_completing_and_checking(seed, newer, tmp_path):
+    case, problem = posed(seed, newer, tmp_path)
     found = frenicle.complete(problem, steps=True, workers=1)
     assert found.status == ("solved" if case.solutions else "impossible"), case.text
     if not case.solutions:
@@ -128,9 +132,10 @@ def whole(case):
 
 
 @pytest.mark.skipif(not shutil.which("minizinc"), reason="MiniZinc is not installed")
+@EITHER
 @seeds(12, 400)
-def test_minizinc_finds_the_same(seed, tmp_path):
-    case, problem = posed(seed, tmp_path)
+def test_minizinc_finds_the_same(seed, newer, tmp_path):
+    case, problem = posed(seed, newer, tmp_path)
     if not whole(case) or case.values[-1] > 100:  # Gecode's integers have 32 bits
         return pytest.skip("not for MiniZinc")
     (tmp_path / "case.mzn").write_text(frenicle.model(problem))

@@ -8,7 +8,15 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from frenicle.models.interruption import heed_stop
-from frenicle.models.lowering.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.conditions import (
+    Apart,
+    Condition,
+    Divisible,
+    OneOf,
+    Product,
+    Satisfied,
+    Signed,
+)
 from frenicle.models.lowering.system import Equation
 from frenicle.models.numbers import SAFE, Array
 from frenicle.models.polynomials import Polynomial
@@ -102,6 +110,8 @@ class Demands:
             case Product(powers, exponents):
                 for layer, exponent in enumerate(exponents, len(self._system.codes)):
                     self._add(dict(powers), -exponent, Demand(0, 0, layer=layer), {})
+            case Satisfied():
+                raise UnfitError
             case _:
                 assert_never(condition)
 

@@ -32,7 +32,8 @@ def _expression(text: str) -> Polynomial | None:
         value = parser.sum()
     except TextError:
         return None
-    return value if parser.peek().kind == "end" and value.degree else None
+    whole = parser.peek().kind == "end"
+    return value if whole and isinstance(value, Polynomial) and value.degree else None
 
 
 def is_entry(word: str) -> bool:

@@ -6,9 +6,18 @@ A user's names and title appear only in comments, each on one line.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
-from frenicle.models.lowering.conditions import Apart, Condition, Divisible, OneOf, Product, Signed
+from frenicle.models.lowering.conditions import (
+    Apart,
+    Condition,
+    Divisible,
+    OneOf,
+    Product,
+    Satisfied,
+    Signed,
+)
 from frenicle.models.lowering.system import System
 from frenicle.models.polynomials import Polynomial
+from frenicle.models.trees import Node, fold
 
 
 def model_text(system: System) -> str:
@@ -77,8 +86,26 @@ def _stated(condition: Condition, system: System) -> Iterator[str]:
             for prime, exponent in zip(system.coding.exponents or (), exponents, strict=True):
                 terms = ((k, f"exponent{prime}[rank[{cell + 1}]]") for cell, k in powers)
                 yield f"{_sum(terms)} = {exponent}"
+        case Satisfied(tree):
+            yield fold(tree, lambda leaf: f"({_expression(leaf)})", _applied)
         case _:
             assert_never(condition)
+
+
+def _applied(node: Node[Polynomial], parts: list[str]) -> str:
+    match node.operation:
+        case "min" | "max":
+            return f"{node.operation}([{', '.join(parts)}])"
+        case "%":  # MiniZinc's mod has the sign of what is divided
+            modulus = node.numbers[0]
+            return f"(({parts[0]} mod {modulus} + {modulus}) mod {modulus})"
+        case "in" | "not in":
+            test = f"({parts[0]} in {_set(list(map(int, node.numbers)))})"
+            return test if node.operation == "in" else f"(not {test})"
+        case "and" | "or":
+            return f"{'forall' if node.operation == 'and' else 'exists'}([{', '.join(parts)}])"
+        case operation:
+            return "(" + f" {operation} ".join(parts) + ")"
 
 
 def _set(numbers: Sequence[int]) -> str:
