@@ -70,6 +70,8 @@ class Comparison(_OnExpressions):
     """The first of two expressions stands to the second as `sign` says."""
 
     sign: Sign
+    of_line: bool = field(default=False, compare=False, kw_only=True)
+    """Whether it is a family's rule on the product of a line, and is named for that line."""
 
     @cached_property
     def gap(self) -> Polynomial:

@@ -179,7 +179,7 @@ def heterosquare(layout: Layout) -> list[Constraint]:
 def multiplicative(layout: Layout) -> list[Constraint]:
     """Rows, columns and both diagonals have one product."""
     return [
-        Comparison((product, S), "=", name=label, labels=(label, "S"))
+        Comparison((product, S), "=", name=label, labels=(label, "S"), of_line=True)
         for product, label in zip(*_lines(layout, Polynomial.product), strict=True)
     ]
 

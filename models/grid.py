@@ -110,6 +110,11 @@ class Grid:
     def full(self) -> bool:
         return bool(self.given.all())
 
+    @property
+    def texts(self) -> dict[int, str]:
+        """What is written in the blank cells that hold letters. A plain grid has none."""
+        return {}
+
     def entries(self) -> dict[int, Number]:
         """Return the given numbers, by the cell's index in reading order."""
         return {int(cell): item(self.numbers.flat[cell]) for cell in np.flatnonzero(self.given)}

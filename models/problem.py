@@ -56,17 +56,21 @@ class Problem:
         return f"<Problem {self}>"
 
     def __str__(self) -> str:
+        return ", ".join([self.title or f"{self.family} {self.figure}", *self.particulars])
+
+    @property
+    def particulars(self) -> list[str]:
+        """The phrases that describe the problem, after its family and size."""
         spelt = self.notation.spelt
-        parts = [self.title or f"{self.family} {self.figure}", f"values {self.values.shown(spelt)}"]
-        if self.variant:
-            parts.insert(1, self.variant)
+        parts = [self.variant] if self.variant else []
+        parts.append(f"values {self.values.shown(spelt)}")
         if self.repeats:
             parts.append("with repeats")
         if self.sum is not None:
             parts.append(f"{self.sum_noun} {spelt(self.sum)}")
         if clues := int(self.clues.given.sum()):
-            parts.append(f"{clues} clue{'s' * (clues > 1)}")
-        return ", ".join(parts)
+            parts.append("1 clue" if clues == 1 else f"{clues} clues")
+        return parts
 
     @property
     def shape(self) -> Shape:

@@ -1,6 +1,6 @@
 """Letters in a grid: what they ask of the cells, and their values once it is filled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -19,6 +19,14 @@ class Lettered(Grid):
 
     expressions: tuple[tuple[int, Polynomial, str], ...] = ()
     """Each such cell, its expression, and the text of that. A variable is a letter's code point."""
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        return {cell: text for cell, _, text in self.expressions}
+
+    def among(self, cells: Array) -> "Lettered":
+        """Return this grid with letters only in the cells of a mask."""
+        return replace(self, expressions=tuple(e for e in self.expressions if cells.flat[e[0]]))
 
     @cached_property
     def letters(self) -> list[int]:
@@ -42,9 +50,12 @@ class Lettered(Grid):
         cells = [(cell,) for cell, _, _ in reversed(self.expressions)]
         return Polynomial.of(zip([*cells, ()], row[len(self.letters) :], strict=True))
 
+    @cached_property
     def ties(self) -> list[Comparison]:
-        """List the equations among the cells that are left when the letters are eliminated."""
-        texts, found = {cell: text for cell, _, text in self.expressions}, []
+        """The equations among the cells that are left when the letters are eliminated."""
+        texts, found = self.texts, []
+        if not texts:
+            return []
         for row, pivot in zip(*self._solved, strict=True):
             if pivot >= len(self.letters):
                 gap = self._in_cells(row)

@@ -131,7 +131,7 @@ def _explained(
 ) -> Iterator[tuple[str, Sequence[int]]]:
     labels, first = statement.labels, statement.expressions[0]
     match statement:
-        case Comparison() if statement.name == labels[0]:
+        case Comparison(of_line=True):
             yield f"{labels[0]} multiplies to {spelt(values[0])}, not {spelt(values[1])}", [0]
         case Comparison() | Among() | Parity() | Congruent():
             facts = [

@@ -29,31 +29,44 @@ from frenicle.models.values import (
 )
 
 
-def as_values(values: ValuesLike, cells: int | None = None) -> Values:
+class UnreadTermError(InputError):
+    """A term of a list is no number or range. The message ends with how values are written."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+        self.why = why
+
+    def __str__(self) -> str:
+        forms = "0..8, 2..18:2, 1,1,2,3 or primes:2..100"
+        return f"{self.why}. Write them as {forms}, or as one of {', '.join(map(str, Domain))}"
+
+
+def as_values(values: ValuesLike, cells: int | None = None, noun: str = "values") -> Values:
     """Make values of numbers, or of text such as `0..8`, `1,primes:2..100` or `5, 8, ..., 29`.
 
-    A list that ends in dots goes on until it has a value for each of the `cells`.
+    A list that ends in dots goes on until it has a value for each of the `cells`. Messages call
+    the numbers by the `noun`.
     """
     if isinstance(values, Pool | Domain):
         return values
     if isinstance(values, str):
         if values.strip().lower() in [domain.value for domain in Domain]:
             return Domain(values.strip().lower())
-        return _pooled(_terms(_words(values), cells))
+        return _pooled(_terms(_words(values, noun), cells, noun), noun)
     if isinstance(values, range):
-        return _pooled([values if values.step > 0 else values[::-1]])
+        return _pooled([values if values.step > 0 else values[::-1]], noun)
     if not isinstance(values, Iterable):
-        raise InputError(f"the values must be text or a list of numbers, not {quoted(values)}")
-    return _pooled([exact(value, "each value")] for value in heeding(values))
+        raise InputError(f"the {noun} must be text or a list of numbers, not {quoted(values)}")
+    return _pooled(([exact(value, "each value")] for value in heeding(values)), noun)
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str, noun: str) -> list[str]:
     """Split a list into its terms. Spaces part them too, except in a mixed number."""
     text = " ".join(text.replace("…", "...").split())
     if text[:1] + text[-1:] in ("[]", "{}", "()"):
         text = text[1:-1]
     if re.search(r"\d,000\b", text):
-        raise InputError(f"write the values {quoted(text)} with no thousands separator")
+        raise InputError(f"write the {noun} {quoted(text)} with no thousands separator")
     text = re.sub(r"\. \. \.|\\[lc]?dots|(?<=[,;]) ?\.\.(?= ?[,;])", "...", text)
     text = re.sub(r"\.{3,}", " ... ", re.sub(r" ?(:|(?<!\.)\.\.(?!\.)) ?", r"\1", text))
     fields = [field.strip() for field in text.split(";")]
@@ -99,14 +112,14 @@ def _spaced(text: str) -> list[str]:
     return joined if mixed else apart
 
 
-def _terms(words: list[str], cells: int | None) -> Iterator[Sequence[Number]]:
+def _terms(words: list[str], cells: int | None, noun: str) -> Iterator[Sequence[Number]]:
     listed: list[Number] = []
     for at, word in enumerate(heeding(words)):
         if word == "...":
             last = exact(words[at + 1], "the value after ...") if at + 1 < len(words) else None
-            yield _continued(listed, last, cells)
+            yield _continued(listed, last, cells, noun)
             listed = []
-        elif len(term := _term(word)[: SAFE + 1]) == 1:
+        elif len(term := _term(word, noun)[: SAFE + 1]) == 1:
             listed.append(term[0])
         else:
             yield from ([listed, term] if listed else [term])
@@ -115,25 +128,27 @@ def _terms(words: list[str], cells: int | None) -> Iterator[Sequence[Number]]:
         yield listed
 
 
-def _continued(listed: list[Number], last: Number | None, cells: int | None) -> Sequence[Number]:
+def _continued(
+    listed: list[Number], last: Number | None, cells: int | None, noun: str
+) -> Sequence[Number]:
     """List the evenly spaced values before three dots, and those that the dots stand for."""
     steps = {b - a for a, b in pairwise(listed)} or {1}
     step = steps.pop()
     if not listed or steps or not step:
-        raise InputError("the values before ... must be evenly spaced, as in 5, 8, 11, ..., 29")
+        raise InputError(f"the {noun} before ... must be evenly spaced, as in 5, 8, 11, ..., 29")
     if last is not None:
         count = Fraction(last - listed[0]) / step
         if count.denominator > 1 or count < len(listed):
-            raise InputError(f"the values from {listed[0]} in steps of {step} never come to {last}")
+            raise InputError(f"the {noun} from {listed[0]} in steps of {step} never come to {last}")
     elif cells is None:
-        raise InputError("give the last of the values after ..., as in 5, 8, 11, ..., 29")
+        raise InputError(f"give the last of the {noun} after ..., as in 5, 8, 11, ..., 29")
     else:
         count = Fraction(max(cells, len(listed)))
     low, high = sorted([listed[0], simplest(listed[0] + (count - 1) * step)])
     return _run(low, high, simplest(max(step, -step)))
 
 
-def _term(term: str) -> Sequence[Number]:
+def _term(term: str, noun: str) -> Sequence[Number]:
     prime = term.lower().startswith("primes:")
     first, dots, rest = (term[len("primes:") :] if prime else term).partition("..")
     last, colon, stride = rest.partition(":")
@@ -142,15 +157,12 @@ def _term(term: str) -> Sequence[Number]:
             return [exact(term)]
         low, high, step = exact(first), exact(last), exact(stride if colon else 1)
     except InputError as error:
-        raise InputError(
-            f"cannot read {quoted(term)} in the values: {error}. Write them as 0..8, 2..18:2, "
-            f"1,1,2,3 or primes:2..100, or as one of {', '.join(map(str, Domain))}"
-        ) from None
+        raise UnreadTermError(f"cannot read {quoted(term)} in the {noun}: {error}") from None
     if step <= 0 or high < low or rest.startswith("."):
-        raise InputError(f"the values {quoted(term)} must rise, as in 2..18 or 2..18:2")
+        raise InputError(f"the {noun} {quoted(term)} must rise, as in 2..18 or 2..18:2")
     if prime:
         if colon:
-            raise InputError(f"the values {quoted(term)} cannot have a step")
+            raise InputError(f"the {noun} {quoted(term)} cannot have a step")
         return primes(whole(low, "the least prime", 0), whole(high, "the greatest prime", 0))
     return _run(low, high, step)
 
@@ -163,7 +175,7 @@ def _run(low: Number, high: Number, step: Number) -> Sequence[Number]:
     return [simplest(low + k * step) for k in heeding(range(steps + 1))]
 
 
-def _pooled(terms: Iterable[Sequence[Number]]) -> Pool:
+def _pooled(terms: Iterable[Sequence[Number]], noun: str) -> Pool:
     parts: list[Sequence[Number]] = []
     count = 0
     for term in terms:
@@ -172,27 +184,27 @@ def _pooled(terms: Iterable[Sequence[Number]]) -> Pool:
         refuse_too_many(count, SAFE if run and not parts else MAX_LISTED)
         parts.append(term)
     if not count:
-        raise InputError("there are no values")
+        raise InputError(f"there are no {noun}")
     if len(parts) == 1 and isinstance(parts[0], range):
         return Pool(parts[0])
     # Floats compare fast, and leave little for the exact sort to do.
     items = sorted(sorted(chain(*parts), key=float))
     steps = {b - a for a, b in heeding(pairwise(items))} or {1}
-    _check_rounding(items, steps)
+    _check_rounding(items, steps, noun)
     step = steps.pop()
     if not steps and step and step.denominator == items[0].denominator == 1:
         return Pool(range(int(items[0]), int(items[-1]) + 1, int(step)))
     return Pool(tuple(items))
 
 
-def _check_rounding(items: list[Number], steps: set[Number]) -> None:
+def _check_rounding(items: list[Number], steps: set[Number], noun: str) -> None:
     """Object to rounded decimals: their sums rarely agree, and a count of 0 would not say why."""
     if len(steps) == 1 or any(10**30 % value.denominator for value in items):
         return
     advice = "round them, or write them as fractions such as 1/3"
     if max(steps) - min(steps) < min(1, *steps) * Fraction(1, 10**4):
         raise InputError(
-            "the values are almost evenly spaced, but floating-point noise or rounding "
+            f"the {noun} are almost evenly spaced, but floating-point noise or rounding "
             f"makes their steps differ: {advice}"
         )
     if any(10 ** (FLOAT_DIGITS - 3) % value.denominator for value in items):

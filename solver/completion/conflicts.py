@@ -13,6 +13,7 @@ import numpy as np
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
+from frenicle.models.unknowns import Lettered
 from frenicle.solver.completion.solving import solve
 from frenicle.solver.completion.task import Options
 from frenicle.solver.presolve.deduction import deduce
@@ -29,14 +30,34 @@ MAX_EXPLAINED = 150
 @dataclass(frozen=True)
 class Conflict:
     clues: Array
-    """A mask."""
+    """A mask of the cells whose clues or letters conflict."""
     minimal: bool
     proof: Impossible
     """It rests on those clues and no others."""
 
 
-def shrink(problem: Problem, proof: Impossible, options: Options, stop: Stop) -> Conflict:
-    kept = (problem.clues.given if proof.clues is None else proof.clues).copy()
+def shrink(
+    problem: Problem,
+    proof: Impossible,
+    options: Options,
+    stop: Stop,
+    letters: Lettered | None = None,
+) -> Conflict:
+    """Drop clues while the rest still conflict.
+
+    If the ties of some `letters` are among the rules, each cell that holds letters is a clue too.
+    Dropping it drops what it ties.
+    """
+    lettered = np.zeros(problem.shape, dtype=bool)
+    lettered.flat[list(letters.texts) if letters else []] = True
+    tied = set(map(id, letters.ties if letters else ()))
+    rules = tuple(rule for rule in problem.constraints if id(rule) not in tied)
+
+    def keeping(cells: Array) -> Problem:
+        ties = letters.among(cells).ties if letters else ()
+        return replace(problem, clues=problem.clues.keeping(cells), constraints=(*rules, *ties))
+
+    kept = (problem.clues.given if proof.clues is None else proof.clues) | lettered
     needed, unanswerable = np.zeros_like(kept), np.zeros_like(kept)
 
     def drop(cells: Array, seconds: float) -> None:
@@ -49,15 +70,15 @@ def shrink(problem: Problem, proof: Impossible, options: Options, stop: Stop) ->
         rest = kept.copy()
         rest.flat[cells] = False
         try:
-            fewer = replace(problem, clues=problem.clues.keeping(rest))
-            found = solve(fewer, Stop(seconds, stop), options)
+            found = solve(keeping(rest), Stop(seconds, stop), options)
         except LimitError:
             found = None
         except InputError:
             # With fewer clues the problem is past a limit of the solver.
             found, unanswerable.flat[cells] = None, len(cells) == 1
         if isinstance(found, Impossible):
-            kept[...], proof = rest if found.clues is None else found.clues, found
+            proof = found
+            kept[...] = rest if found.clues is None else found.clues | (rest & lettered)
         elif len(cells) > 1:
             for part in np.array_split(cells, 2) if len(cells) > 3 else cells[:, None]:
                 drop(part, seconds)
@@ -70,7 +91,9 @@ def shrink(problem: Problem, proof: Impossible, options: Options, stop: Stop) ->
             drop(undecided, seconds)
             seconds *= 4
     if proof.reason is None and problem.cells <= MAX_EXPLAINED:
-        proof = _explained(replace(problem, clues=problem.clues.keeping(kept)), Stop())
+        proof = _explained(keeping(kept), Stop())
+        if isinstance(proof.reason, Overruled) and (kept & lettered).any():
+            proof = Impossible(replace(proof.reason, alone=False))
     return Conflict(kept, not (kept & ~needed).any(), proof)
 
 

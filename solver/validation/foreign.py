@@ -17,6 +17,14 @@ class Failure(Exception):
     """Why a user's function or program gave no answer."""
 
 
+class RaisedError(Failure):
+    """A user's function raised an error, which is `described` on one line."""
+
+    def __init__(self, described: str) -> None:
+        super().__init__(f"it raised {described}")
+        self.described = described
+
+
 class _Halted(BaseException):
     """Raised inside the function once its time is up."""
 
@@ -35,7 +43,7 @@ def attempt(function: Callable[[int], Any], n: int, stop: Stop) -> Any:
                 returned = function(n)
                 return list(returned) if isinstance(returned, Iterator) else returned
         except (Exception, SystemExit) as error:
-            raise Failure(f"it raised {_described(error)}") from None
+            raise RaisedError(_described(error)) from None
 
     def halt(thread: threading.Thread) -> None:
         if inside.locked() and not halted_at:

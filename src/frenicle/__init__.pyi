@@ -1,23 +1,31 @@
-from .api.checking import Check, canonical, check, classes
-from .api.completing import Completion, complete, completions
+from .api.checking import canonical, check, classes
+from .api.completing import complete, completions
 from .api.constructing import construct, product
-from .api.counting import BoundCount, CellCount, Count, SumCount, count
-from .api.estimating import Estimate, estimate
+from .api.counting import count
+from .api.estimating import estimate
 from .api.exporting import model
 from .api.files import read, write
-from .api.formulas import Formula, formula
+from .api.formulas import formula
 from .api.graphs import labelling
-from .api.groups import Generator, Group, group
+from .api.groups import group
 from .api.listing import solutions
 from .api.problems import blocks, cp_model, magic, problem, read_problem, semimagic
-from .api.puzzles import Puzzle, puzzle, puzzles
-from .api.square import Square
-from .api.steps import Step
-from .api.validating import Validation, Verdict, validate
+from .api.puzzles import puzzle, puzzles
+from .api.validating import validate
 from .models.checking.faults import Violation
 from .models.errors import FrenicleError, ImpossibleError, InputError, LimitError
 from .models.problem import Problem
 from .models.rules import rule
+from .reports.check_report import Check
+from .reports.completion_report import Completion
+from .reports.count_report import BoundCount, CellCount, Count, SumCount
+from .reports.estimate_report import Estimate
+from .reports.formula_report import Formula
+from .reports.puzzle_report import Puzzle
+from .reports.square import Square
+from .reports.symmetry_report import Generator, Group
+from .reports.telling.worked_steps import Step
+from .reports.validation_report import Validation, Verdict
 from .solver.counting.series.generating import Series
 from .solver.runtime.control import Control
 

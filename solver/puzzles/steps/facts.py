@@ -117,7 +117,7 @@ def facts_of(problem: Problem, letters: Lettered | None = None) -> list[Fact]:
     A problem with letters ends with the equations that tie their cells together. Those are left
     out, since `holdings` says the same in the asker's own terms.
     """
-    count = len(problem.constraints) - (len(letters.ties()) if letters else 0)
+    count = len(problem.constraints) - (len(letters.ties) if letters else 0)
     positive = problem.values in (Domain.POSITIVE, Domain.PRIMES) or (
         isinstance(problem.values, Pool) and problem.values.items[0] > 0
     )

@@ -1,88 +1,50 @@
 """What a filled square is, and what is wrong with it."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Unpack
+
+import numpy as np
 
 from frenicle.api.grids import GridLike, as_grid, each_grid, filled, stacked
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
-from frenicle.api.square import Square
-from frenicle.api.stated import asked
-from frenicle.formats.write import notebook
+from frenicle.api.stated import Asked, asked
 from frenicle.models.checking.arithmetic import reported_sum
+from frenicle.models.checking.dudeney import dudeney_group
 from frenicle.models.checking.faults import Violation, mending_swap, violations
-from frenicle.models.checking.properties import lacks_core, properties
+from frenicle.models.checking.properties import lacks_core, properties, solutions_among
+from frenicle.models.constructions.recognition import recognised
 from frenicle.models.errors import InputError
 from frenicle.models.families import FAMILIES, Layout
+from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.models.grid import Grid
+from frenicle.models.grid import Grid, Size
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.models.values import Domain
-from frenicle.symmetry.dudeney import dudeney_group
+from frenicle.reports.check_report import Check, Claim
+from frenicle.reports.square import Square, square_in
+from frenicle.reports.survey_report import SquareClass, Survey
 from frenicle.symmetry.geometric import canonical_forms
-from frenicle.symmetry.recognition import recognised
-from frenicle.symmetry.survey import grouped
-
-
-@dataclass(frozen=True, kw_only=True)
-class Check:
-    """What `check` found. It is true if the square is valid."""
-
-    valid: bool
-    family: str
-    sum: Number | None
-    """The sum of the family's rules, or None if they do not agree."""
-    properties: tuple[str, ...]
-    """Every family that the square belongs to, and "normal" if it holds 1..cells."""
-    sums: Mapping[str, Number | None] = field(hash=False)
-    """The sum that it has as a member of each of those families."""
-    canonical: Square
-    violations: tuple[Violation, ...]
-    swap: tuple[tuple[int, int], ...] | None
-    """Two cells, counted from 1, whose exchange makes it valid."""
-    dudeney: str | None
-    """For a magic square of order 4, Dudeney's group, from "I" to "XII"."""
-    construction: str | None
-    """The method whose square this is, once that is changed as `transform` says."""
-    transform: str | None
-
-    _drawn: tuple[Grid, str] | None = field(default=None, repr=False, compare=False)
-    """The square as it was given, and what it is or is not."""
-
-    def __bool__(self) -> bool:
-        return self.valid
-
-    def _repr_html_(self) -> str:
-        assert self._drawn
-        marks = {place: notebook.FAULT for fault in self.violations for place in fault.cells}
-        lines = [*map(str, self.violations), f"properties: {', '.join(self.properties) or 'none'}"]
-        return notebook.figure(*self._drawn, marks) + notebook.paragraphs(lines)
 
 
 def lenient_problem(setting: Setting, grid: Grid) -> Problem:
-    """The problem that `check` holds a square to: any numbers will do, unless some are stated."""
+    """Make the problem that `check` holds a square to. Any numbers do, unless some are stated."""
     return testable(setting.problem_for(grid, Domain.RATIONALS))
 
 
 def testable(problem: Problem) -> Problem:
-    """The problem, unless a verdict on it would claim what no rule has checked."""
+    """Return the problem, unless a verdict on it would claim what no rule has checked."""
     if not problem.constraints:
         why = "holds no block" if problem.family == "blocks" else "has been given no rule"
         raise InputError(f"a {problem.figure.noun} {why}, so there is no rule to check")
     if any(lacks_core(name, Layout(problem.shape)) for name in problem.family.split("+")):
         log.warning("a %s square holds no inner square, so only magic is checked.", problem.figure)
     return problem
-
-
-def claim(problem: Problem) -> str:
-    """What a valid square is said to be."""
-    if problem.own_rules or problem.clues.given.any():
-        return "a solution"
-    return problem.family if problem.is_grid else f"a magic {problem.figure.noun}"
 
 
 def check(
@@ -104,19 +66,32 @@ def check(
     the main diagonal adds up to 6, not 15
     """
     setting = Setting.of(None if family == "magic" else family, problem, options)
-    question = asked(setting, square)
+    question = _noted(asked(setting, square))
+    return _checked(question.setting, question.grids[0])
+
+
+def check_all(setting: Setting, squares: GridLike, size: Size | None) -> Check | Survey:
+    """Check the one square in a text or file, or survey them if there are several."""
+    question = _noted(asked(setting, squares, size, many=True))
+    if len(question.grids) == 1:
+        return _checked(question.setting, question.grids[0])
+    return _surveyed(question.setting, question.grids)
+
+
+def _noted(question: Asked) -> Asked:
     for note in question.notes:
         log.info("%s", note)
-    given = filled(question.grids[0])
-    return checked(lenient_problem(question.setting, given), given.numbers)
+    return question
 
 
-def checked(problem: Problem, grid: Array) -> Check:
+def _checked(setting: Setting, square: Grid) -> Check:
+    problem, grid = lenient_problem(setting, filled(square)), square.numbers
     wrong, shape = violations(problem, grid), problem.shape
     broken = [fault for fault in wrong if fault.kind in ("sum", "rule")]
     held = [name for name, has in properties(problem, grid[None]).items() if has[0]]
-    sums = {n: reported_sum(make_problem(n, shape), grid) for n in held if n in FAMILIES}
-    sums |= {n: reported_sum(problem, grid) for n in held if n in FIGURES}
+    members = {name: make_problem(name, shape) for name in held if name in FAMILIES}
+    members |= {name: problem for name in held if name in FIGURES}
+    sums = {name: reported_sum(each, grid) for name, each in members.items()}
     total = None if broken else reported_sum(problem, grid)
     method, transform = (recognised(grid) if sums and problem.is_grid else None) or (None, None)
     given = problem.filled(grid)
@@ -126,29 +101,55 @@ def checked(problem: Problem, grid: Array) -> Check:
         sum=total,
         properties=tuple(held),
         sums=sums,
-        canonical=_least(given, total),
+        canonical=square_in(problem, _least(given), total),
         violations=wrong,
         swap=mending_swap(problem, grid) if broken and len(broken) == len(wrong) else None,
         dudeney=dudeney_group(grid) if shape == (4, 4) and "magic" in held else None,
         construction=method,
         transform=transform,
-        _drawn=(given, _headline(problem, not wrong, total)),
+        _given=given,
+        _claim=Claim.of(problem),
+        _nouns={name: each.sum_noun for name, each in members.items()},
     )
 
 
-def _headline(problem: Problem, valid: bool, total: Number | None) -> str:
-    noun, spelt = problem.sum_noun, "" if total is None else problem.notation.spelt(total)
-    verdict = claim(problem) if valid else f"not {claim(problem)}"
-    if total is None:
-        return verdict
-    if valid:
-        return f"{verdict}, with {noun} {spelt}"
-    return f"{verdict}: the {noun}s agree ({spelt}), but the values are wrong"
+def _surveyed(setting: Setting, grids: list[Grid]) -> Survey:
+    found: list[SquareClass] = []
+    invalid: list[int] = []
+    held, problems = Counter[str](), {}
+    for first, indexes, stack in stacked(grids):
+        try:
+            problem = problems[first.figure] = lenient_problem(setting, first)
+        except InputError as error:
+            raise InputError(f"square {indexes[0] + 1}: {error}" if indexes[0] else error) from None
+        numbers = np.array(indexes) + 1
+        invalid += numbers[~solutions_among(problem, stack)].tolist()
+        has = properties(problem, stack)
+        held += Counter({name: int(members.sum()) for name, members in has.items()})
+        fours = set(numbers[has["magic"]].tolist()) if problem.shape == (4, 4) else ()
+        for form, members in _grouped(numbers.tolist(), stack, problem.figure):
+            group = dudeney_group(form) if members[0] in fours else None
+            found.append(SquareClass(problem.filled(form), members, group))
+
+    def faults(number: int) -> tuple[Violation, ...]:
+        grid = grids[number - 1]
+        return violations(problems[grid.figure], grid.numbers)
+
+    found.sort(key=lambda each: each.squares)
+    return Survey(problem, len(grids), found, sorted(invalid), held, faults)
 
 
-def _least(grid: Grid, total: Number | None) -> Square:
-    least = canonical_forms(grid.numbers[None], grid.figure)[0]
-    return Square(least, total, None, grid.figure, grid.notation)
+def _grouped(indexes: list[int], grids: Array, figure: Figure) -> list[tuple[Array, list[int]]]:
+    """List the canonical forms in a stack, each with the indexes of the grids that have it."""
+    forms = canonical_forms(grids, figure)
+    found: dict[tuple[Number, ...], tuple[Array, list[int]]] = {}
+    for index, form in zip(indexes, forms, strict=True):
+        found.setdefault(tuple(form.ravel().tolist()), (form, []))[1].append(index)
+    return list(found.values())
+
+
+def _least(grid: Grid) -> Array:
+    return np.asarray(canonical_forms(grid.numbers[None], grid.figure)[0])
 
 
 def canonical(square: GridLike) -> Square:
@@ -158,7 +159,10 @@ def canonical(square: GridLike) -> Square:
     >>> frenicle.canonical([[8, 1, 6], [3, 5, 7], [4, 9, 2]])
     Square([[2, 7, 6], [9, 5, 1], [4, 3, 8]])
     """
-    return _least(filled(as_grid(square)), square.sum if isinstance(square, Square) else None)
+    grid = filled(as_grid(square))
+    if isinstance(square, Square):
+        return replace(square, _numbers=_least(grid), method=None)
+    return Square(_least(grid), None, None, grid.figure, grid.notation)
 
 
 def classes(squares: Iterable[GridLike] | str) -> dict[Square, list[int]]:
@@ -174,6 +178,6 @@ def classes(squares: Iterable[GridLike] | str) -> dict[Square, list[int]]:
     found = [
         (Square(form, None, None, one.figure, one.notation), members)
         for one, indexes, stack in stacked(each_grid(squares))
-        for form, members in grouped(indexes, stack, one.figure)
+        for form, members in _grouped(indexes, stack, one.figure)
     ]
     return dict(sorted(found, key=lambda pair: pair[1]))

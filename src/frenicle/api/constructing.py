@@ -1,7 +1,8 @@
 """Building squares by formula."""
 
+from dataclasses import replace
+
 from frenicle.api.grids import GridLike, as_grid, filled
-from frenicle.api.square import Square
 from frenicle.models.checking.arithmetic import obey, reported_sum, solves
 from frenicle.models.constructions.building import build, method_and_families, multiplied
 from frenicle.models.constructions.sums import raised
@@ -14,6 +15,7 @@ from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.models.values import Domain, Pool, ValuesLike
+from frenicle.reports.square import Square, square_in
 
 
 def construct(
@@ -50,7 +52,8 @@ def construct(
         wanted = make_problem("+".join(names), shape, sum=sum, values=values or "rationals")
         name, square = _with_sum(name, square, wanted, searching=chosen is None)
     notation = Notation.of(values if isinstance(values, str) else "", sum)
-    return Square(square, reported_sum(make_problem(names[0], shape), square), name, None, notation)
+    built = replace(make_problem(names[0], shape), notation=notation)
+    return square_in(built, square, reported_sum(built, square), name)
 
 
 def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tuple[str, Array]:

@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, dataclass, field
 
 from frenicle.api.problems import as_problem
-from frenicle.formats.write import notebook
 from frenicle.models.errors import InputError, LimitError, as_flag
 from frenicle.models.numbers import Number
-from frenicle.models.parsing.value_lists import as_values
+from frenicle.models.parsing.value_lists import UnreadTermError, as_values
 from frenicle.models.problem import Problem
 from frenicle.models.rules import cell_at
 from frenicle.models.values import Pool, TooManyError
+from frenicle.reports.count_report import BoundCount, CellCount, Count, SumCount, no_count
 from frenicle.solver.counting.job import Job
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Row, Totals
@@ -21,69 +20,6 @@ from frenicle.solver.runtime.stop import Stop
 MAX_ROWS = 100_000
 
 Numbers = Number | str | Iterable[Number]
-
-
-@dataclass(frozen=True)
-class SumCount:
-    """What the count would be with only this sum. `sum` is None if no rule has one."""
-
-    sum: Number | None
-    raw: int
-    distinct: int | None
-    classes: int | None = field(default=None, compare=False, repr=False)
-
-
-@dataclass(frozen=True)
-class CellCount:
-    """What the count would be with this value as a clue in the chosen cell."""
-
-    value: Number
-    raw: int
-    distinct: int | None
-    classes: int | None = field(default=None, compare=False, repr=False)
-
-
-@dataclass(frozen=True)
-class BoundCount:
-    """What the count would be with no value above this bound."""
-
-    bound: Number
-    raw: int
-    distinct: int | None
-    classes: int | None = field(default=None, compare=False, repr=False)
-
-
-@dataclass(frozen=True)
-class Count:
-    """The result of `count`. If it is not `complete`, the counts are None and the tables empty."""
-
-    raw: int | None
-    """The number of filled grids."""
-    distinct: int | None
-    """The number of classes under rotation and reflection. A raw count has none."""
-    classes: int | None
-    """The number of classes under the symmetry `up_to`."""
-    up_to: str
-    by_sum: tuple[SumCount, ...]
-    by_cell: tuple[CellCount, ...]
-    complete: bool
-    engine: str
-    by_bound: tuple[BoundCount, ...] = ()
-    _asked: tuple[Problem, str | None, bool] | None = field(default=None, repr=False, compare=False)
-    """For a table's title: the problem, the cell of `by_cell`, and whether sums were asked for."""
-
-    def _repr_html_(self) -> str:
-        if not self.complete:
-            return notebook.paragraphs(["Stopped at the time limit, with no count."])
-        key = "value" if self.by_cell else "bound" if self.by_bound and not self.by_sum else "sum"
-        columns = [key, "raw", "distinct", "classes"][
-            : 2 + (self.distinct is not None) + (self.up_to not in ("none", "dihedral"))
-        ]
-        rows = [astuple(row) for row in self.by_cell or self.by_sum or self.by_bound]
-        rows = [row for row in rows if row[0] is not None]
-        rows += [("all", self.raw, self.distinct, self.classes)] * (key != "bound")
-        shown = [[row[0], *(f"{n or 0:,}" for n in row[1 : len(columns)])] for row in rows]
-        return notebook.table(columns, shown, f"engine: {self.engine}")
 
 
 def count(
@@ -143,7 +79,7 @@ def count(
     except LimitError:
         if not stop:  # it gave up for a reason of its own
             raise
-        return Count(None, None, None, up_to, (), (), False, job.engine)
+        return no_count(up_to, job.engine)
 
     def counts(found: Row | Totals) -> tuple[int, int | None, int | None]:
         return (found.raw, None, None) if raw else (found.raw, found.distinct, found.classes)
@@ -161,16 +97,16 @@ def count(
 
 
 def _each(given: Numbers | None, what: str) -> Pool | None:
-    """The sums or the bounds that are asked for, each once."""
+    """Read the sums or the bounds that are asked for, and keep each once."""
     if given is None:
         return None
     too_many = f"a count has {MAX_ROWS:,} rows at most: ask for fewer {what}, or for the formula"
     try:
-        listed = as_values(given if isinstance(given, Iterable) else [given])
+        listed = as_values(given if isinstance(given, Iterable) else [given], noun=what)
     except TooManyError:
         raise InputError(too_many) from None
-    except InputError as error:
-        raise InputError(str(error).replace("values", what).partition(". Write")[0]) from None
+    except UnreadTermError as error:
+        raise InputError(error.why) from None
     if not isinstance(listed, Pool):
         raise InputError(f"the {what} are a number or a range such as 16..100, not {listed}")
     if len(listed) > MAX_ROWS:

@@ -2,36 +2,16 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from frenicle.api.problems import finite_problem
 from frenicle.models.numbers import as_seed, whole
 from frenicle.models.problem import Problem
+from frenicle.reports.estimate_report import ENOUGH, Estimate
 from frenicle.solver.estimation.estimator import Summary
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
 
 DEFAULT_SECONDS = 20
-ENOUGH = 40
-"""The effective samples below which their spread cannot be trusted."""
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """The result of `estimate`. With too few successes to judge, every figure is None."""
-
-    distinct: float | None
-    """The number of classes under rotation and reflection; None too if no float can hold it."""
-    stderr: float | None
-    log10: float | None
-    """The logarithm of `distinct`, at any size but 0."""
-    relative_error: float | None
-    """`stderr` as a share of `distinct`."""
-    reliable: bool
-    samples: int
-    effective_samples: float
-    """(Σx)² / Σx², which is small when a few samples carry most of the weight."""
-    method: str | None
 
 
 def estimate(

@@ -6,14 +6,14 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Literal, TypeAlias, overload
 
-from frenicle.api.grids import ClueRows, GridLike, as_grid, each_grid
+from frenicle.api.grids import GridLike, as_grid, each_grid
 from frenicle.api.problems import expected
-from frenicle.api.square import Square
 from frenicle.formats.read import read_grid, read_grids
 from frenicle.formats.read.figures import sought_for
 from frenicle.models.errors import InputError, as_flag
 from frenicle.models.grid import Size
 from frenicle.models.numbers import Number
+from frenicle.reports.square import ClueRows, Square
 
 Name: TypeAlias = str | os.PathLike[str]
 Rows: TypeAlias = list[list[Number | None]]
@@ -59,7 +59,7 @@ def write(
     name decides. A picture of many grids is a gallery. A picture or a sheet takes a `title`. For
     one square, a picture can `draw` the path through its values, or the stages of its construction.
     """
-    from frenicle.api.showing.results import Result, show
+    from frenicle.reports.result_files import Result, show
 
     single = isinstance(squares, str | os.PathLike | Square | ClueRows) or hasattr(squares, "ndim")
     if isinstance(squares, Result):

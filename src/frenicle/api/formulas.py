@@ -2,30 +2,17 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from frenicle.api.problems import as_problem
 from frenicle.models.errors import InputError, unknown
 from frenicle.models.problem import Problem
 from frenicle.models.values import Pool
+from frenicle.reports.formula_report import Formula
 from frenicle.solver.counting.job import Job
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.engine import SeriesEngine
-from frenicle.solver.counting.series.generating import Series
 from frenicle.solver.runtime.scheduler import call, worker_count
 from frenicle.solver.runtime.stop import Stop
-
-
-@dataclass(frozen=True)
-class Formula:
-    """The result of `formula`. Index one of its series with a sum or a bound to get the count."""
-
-    by: str
-    raw: Series
-    distinct: Series
-    classes: Series
-    """Under the symmetry `up_to`."""
-    up_to: str
 
 
 def formula(

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from frenicle.api.square import Square, grid_of
 from frenicle.formats.read import Expected, Source, letters
 from frenicle.formats.read.cells import cell, is_word
 from frenicle.formats.read.figures import Sought, figures_in, from_lists
@@ -16,8 +15,9 @@ from frenicle.formats.read.table import Table
 from frenicle.models.checking.arithmetic import obey
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Grid, listed
-from frenicle.models.numbers import Array, Number
+from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem, copies
+from frenicle.reports.square import Square, grid_of
 
 GridLike: TypeAlias = Any
 """Nested lists, an array, a square, text, or a `pathlib.Path` to read."""
@@ -30,14 +30,6 @@ def as_source(given: "GridLike | Source") -> Source | None:
     if isinstance(given, PathLike):
         return Source.of_file(given)
     return given if isinstance(given, Source) else None
-
-
-class ClueRows(list[list[Number | None]]):
-    """A grid as nested lists, which remember its figure and notation so that it can be written."""
-
-    def __init__(self, grid: Grid) -> None:
-        super().__init__(grid.tolist())
-        self.figure, self.notation = grid.figure, grid.notation
 
 
 def as_grid(grid: GridLike, expected: Expected = None, lettered: bool = False) -> Grid:

@@ -3,10 +3,10 @@
 from collections.abc import Generator, Iterator
 
 from frenicle.api.problems import finite_problem
-from frenicle.api.square import Square
 from frenicle.models.errors import as_flag
 from frenicle.models.numbers import whole
 from frenicle.models.problem import Problem
+from frenicle.reports.square import Square
 from frenicle.solver.counting.engines import accept
 from frenicle.solver.counting.listing import Stack, listed
 from frenicle.solver.counting.request import Request
@@ -42,8 +42,9 @@ def solutions(
         workers=workers,
         time_limit=time_limit,
     )
+    shown_as = problem.figure, problem.notation, problem.sum_noun
     return (
-        Square(grid.copy(), s, None, problem.figure, problem.notation)
+        Square(grid.copy(), s, None, *shown_as)
         for grids, sums in found
         for grid, s in zip(grids, sums, strict=True)
     )

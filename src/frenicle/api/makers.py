@@ -1,12 +1,17 @@
 """What makes a square for each order: a user's function, or a program in any language."""
 
+import importlib
 import os
+import runpy
 import shlex
 import shutil
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import reduce
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, cast
 
 from frenicle.api.grids import as_grid, filled
 from frenicle.formats.read import Expected, parse_grid, sources, transcripts
@@ -14,7 +19,7 @@ from frenicle.formats.write.controls import printable
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.grid import Grid, Shape
 from frenicle.solver.runtime.stop import Stop
-from frenicle.solver.validation.foreign import Failure, attempt
+from frenicle.solver.validation.foreign import Failure, RaisedError, attempt
 
 if TYPE_CHECKING:
     from frenicle.solver.validation.programs import Run
@@ -136,3 +141,36 @@ def _words(command: str | Sequence[str]) -> list[str]:
             why = f"write ./{words[0]}"
         raise InputError(f"cannot run {quoted(words[0])}: {why}")
     return words
+
+
+@contextmanager
+def loaded_function(name: str, stop: Stop) -> Iterator[Callable[[int], Any]]:
+    """Load the user's function. While it is in use, what it prints goes to standard error."""
+    source, _, path = name.rpartition(":")
+    if not source or not path:
+        raise InputError(f"the function {quoted(name)} is not of the form module:name or x.py:name")
+    script = source.endswith(".py")
+    folder = os.path.abspath(os.path.dirname(source) if script else "")
+
+    def load(_: int) -> Any:
+        module = (
+            SimpleNamespace(**runpy.run_path(source)) if script else importlib.import_module(source)
+        )
+        return reduce(lambda at, part: getattr(at, part, None), path.split("."), cast(Any, module))
+
+    arguments, sys.argv = sys.argv, [source]
+    sys.path.insert(0, folder)
+    try:
+        with redirect_stdout(sys.stderr):
+            try:
+                function = attempt(load, 0, stop)
+            except RaisedError as error:
+                raise InputError(f"cannot load {source}: {error.described}") from None
+            except LimitError:
+                raise LimitError(f"the time limit was reached while {source} was loading") from None
+            if not callable(function):
+                raise InputError(f"{source} has no function {quoted(path)}")
+            yield function
+    finally:
+        sys.argv = arguments
+        sys.path.remove(folder)

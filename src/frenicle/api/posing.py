@@ -9,7 +9,9 @@ from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.api.stated import Asked, asked
 from frenicle.models.errors import InputError
-from frenicle.models.grid import Grid
+from frenicle.models.figures.figure import Figure
+from frenicle.models.figures.rectangle import Rectangle
+from frenicle.models.grid import Grid, Size, as_shape
 from frenicle.models.numbers import item
 from frenicle.models.problem import Problem, copies
 from frenicle.models.unknowns import Lettered
@@ -48,16 +50,32 @@ def pose(
         if family is not None or problem is not None or options:
             raise InputError("a problem already has its family and options: give none with it")
         return Posed(grid)
-    return posed_from(
-        asked(Setting.of(family, problem, options), grid, lettered=True, seeks_sum=seeks_sum), stop
-    )
+    return pose_in(Setting.of(family, problem, options), grid, None, stop, seeks_sum)
 
 
-def posed_from(question: Asked, stop: Stop) -> Posed:
-    """The problem of a grid that was read, in other values if the default ones cannot be meant."""
+def pose_in(
+    setting: Setting, grid: GridLike, size: Size | None, stop: Stop, seeks_sum: bool
+) -> Posed:
+    """Read a grid that may hold letters, and pose its problem."""
+    return _posed_from(asked(setting, grid, size, lettered=True, seeks_sum=seeks_sum), stop)
+
+
+def pose_empty(setting: Setting, size: Size | None, stop: Stop) -> Posed | None:
+    """Pose the setting's own problem, or an empty figure. Returns None if it has no size."""
+    sought = setting.expected(size)
+    if setting.problem is not None:
+        return Posed(setting.problem)
+    if size is None:
+        return None
+    figure = sought if isinstance(sought, Figure) else Rectangle(as_shape(size))
+    return _posed_from(Asked(setting, [Grid.blank(figure)]), stop)
+
+
+def _posed_from(question: Asked, stop: Stop) -> Posed:
+    """Pose a grid that was read, in other values if the default ones cannot be meant."""
     setting, read = question.setting, question.grids[0]
     bare, letters = setting.problem_for(read), read if isinstance(read, Lettered) else None
-    ties = letters.ties() if letters else []
+    ties = letters.ties if letters else []
     bare = replace(bare, constraints=(*bare.constraints, *ties))
     clues, notes = blanked(read, bare), list(question.notes)
     marks = read.numbers[read.given & ~clues.given].tolist()
@@ -78,7 +96,7 @@ def posed_from(question: Asked, stop: Stop) -> Posed:
 
 
 def _foreign(bare: Problem, clues: Grid, tied: bool, stop: Stop) -> str | None:
-    """What shows that the grid does not use the default values."""
+    """Say what shows that the grid does not use the default values, if anything does."""
     numbers, spelt = clues.numbers[clues.given], bare.notation.spelt
     if not (allowed := copies(bare.values, numbers)).all():
         at = int(allowed.argmin())

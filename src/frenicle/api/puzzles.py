@@ -1,25 +1,20 @@
 """Making puzzles."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from frenicle.api.grids import ClueRows
 from frenicle.api.problems import as_problem
-from frenicle.api.reasons import worded
-from frenicle.api.square import Square, grid_of, solution
-from frenicle.api.steps import Step, in_words, refuse_long_steps
-from frenicle.api.telling.legend import legend
-from frenicle.api.worksheets import instructions, stated_sum
-from frenicle.formats.write import notebook
-from frenicle.formats.write.styles import grid_text
+from frenicle.api.steps import refuse_long_steps
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import ImpossibleError, InputError, LimitError, as_flag, unknown
-from frenicle.models.numbers import Number, as_seed, whole
+from frenicle.models.numbers import as_seed, whole
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
+from frenicle.reports.puzzle_report import Puzzle, no_square_text
+from frenicle.reports.square import solution
+from frenicle.reports.telling.worked_steps import in_words
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.puzzles.grading import graded, with_its_sum
 from frenicle.solver.puzzles.puzzles import Thinned, thinned
@@ -33,47 +28,6 @@ SLOW_CELLS = 81
 """Past this size, proving that a puzzle is minimal is slow."""
 MAX_REPEATS = 100
 """After so many puzzles in a row that were made before, no new one is looked for."""
-
-
-@dataclass(frozen=True)
-class Puzzle:
-    """Clues that have exactly one completion."""
-
-    problem: Problem
-    """The problem with these clues, as `complete` and `count` take it."""
-    solution: Square = field(repr=False)
-    minimal: bool
-    """Whether it was shown that no clue can be left out, other than the problem's own."""
-    difficulty: str | None = None
-    """One of "easy", "medium" or "hard", for a solver who is told the sum.
-
-    None past 400 cells, or if there is no blank.
-    """
-    steps: tuple[Step, ...] = field(default=(), repr=False)
-    """If they were asked for, that solver's way to the solution."""
-    _made_from: Problem | None = field(default=None, repr=False, compare=False)
-    """The problem as it was given, which a sheet describes."""
-
-    @property
-    def clues(self) -> list[list[Number | None]]:
-        """The rows, with None for a blank."""
-        return ClueRows(self.problem.written_clues)
-
-    def __str__(self) -> str:
-        return grid_text(self.problem.written_clues)
-
-    def _repr_html_(self) -> str:
-        problem = self.problem
-        marks = dict.fromkeys(map(problem.figure.position, problem.clues.entries()), notebook.CLUE)
-        caption = ", ".join(filter(None, [stated_sum(problem, self.solution.sum), self.difficulty]))
-        key = notebook.figure(grid_of(self.solution), "", marks)
-        if self.steps:
-            key += notebook.paragraphs(legend(problem))
-        key += notebook.numbered(step.text for step in self.steps)
-        sheet = notebook.paragraphs(instructions(problem)) + notebook.figure(
-            problem.written_clues, caption, marks
-        )
-        return sheet + notebook.folded("Key", key)
 
 
 def puzzle(
@@ -141,19 +95,10 @@ def puzzles(
         else:
             found = graded(problem, grade, givens, rng, threads, stop)
         if isinstance(found, Impossible):
-            raise ImpossibleError(_no_square(problem, found, stop))
+            raise ImpossibleError(no_square_text(problem, found, wider_values(problem, stop)))
         return _puzzle(problem, found, grade, steps, stop)
 
     return _different(make, number)
-
-
-def _no_square(problem: Problem, proof: Impossible, stop: Stop) -> str:
-    text = f"there is no square to make a puzzle from ({problem})"
-    if reason := worded(proof, problem):
-        text += f": {reason}"
-    if wider := wider_values(problem, stop):
-        text += f". There is one with more numbers: try --values {wider}"
-    return text
 
 
 def _puzzle(

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from frenicle.api.grids import GridLike, as_grid, each_grid
 from frenicle.api.problems import ProblemOptions, as_problem, expected, read_problem
-from frenicle.formats.read import Expected
+from frenicle.formats.read import Expected, read_grids
 from frenicle.formats.read.figures import sought_for
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid, Size
@@ -38,7 +38,7 @@ class Setting:
         return cls(None, as_problem(problem), {})
 
     def expected(self, size: Size | None = None) -> Expected:
-        """What a reader is to look for."""
+        """Say which shape or figure a reader is to look for."""
         if self.problem is None:
             return expected(self.family, size, self.options.get("step"))
         if size is not None:
@@ -51,8 +51,11 @@ class Setting:
     def grids(self, source: GridLike | Iterable[GridLike]) -> Iterator[Grid]:
         return each_grid(source, self.expected())
 
+    def grids_in_file(self, path: str, size: Size | None) -> list[Grid]:
+        return read_grids(path, self.expected(size))
+
     def problem_for(self, grid: Grid, values: Values | None = None) -> Problem:
-        """The problem of this grid, in its notation. `values` stand where none are stated."""
+        """Make the problem of this grid, in its notation. `values` stand where none are stated."""
         made = self.problem or self._made(grid, values)
         if grid.figure != made.figure:
             raise InputError(f"this is a {grid.figure.noun}, not a {made.figure.noun}")

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 from frenicle.api.grids import GridLike, as_source
-from frenicle.api.problems import ProblemOptions
+from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.api.setting import Setting
 from frenicle.formats.read import Source
+from frenicle.formats.read.figures import sought_for
 from frenicle.formats.read.statements import Amount, Heading, Statements
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.errors import InputError
@@ -65,14 +66,16 @@ def asked(
     return Asked(setting, grids, tuple(notes))
 
 
-def warn_of_unused_sum(source: Source, problem: Problem) -> None:
-    """Warn where a file that serves only as clues states a sum that its problem does not have."""
-    known = _evident_sum(problem, problem.clues)
+def with_clues_from(problem: Problem, source: Source, size: Size | None) -> Problem:
+    """Add the clues in a file, and warn if it states a sum that the problem does not have."""
+    made = with_clues(problem, source.grid(sought_for(problem.figure, size)))
+    known = _evident_sum(made, made.clues)
     _warn_unused((it for it in source.statements().sums if it.value != known), "")
+    return made
 
 
 def _with_heading(setting: Setting, heading: Heading) -> Setting | None:
-    """The setting of a puzzle sheet, or None if the caller has asked for another family."""
+    """Return the setting of a puzzle sheet, or None if the caller has asked for another family."""
     try:
         names = family_names(heading.family) if heading.family else None
     except InputError:  # a title that only looks like a family
@@ -90,8 +93,8 @@ def _with_heading(setting: Setting, heading: Heading) -> Setting | None:
 
 
 def _with_sum(setting: Setting, grid: Grid, said: Statements) -> tuple[Setting, str | None]:
-    """The setting with the sum that the text states, and a note of that; or else warn why not."""
-    problem, note = setting.problem_for(grid), "The {} {} was read from line {}."
+    """Add the text's sum to the setting, and return a note of that. Or else warn why not."""
+    problem, effect = setting.problem_for(grid), ""
     known = _evident_sum(problem, grid)
     if problem.sum is not None:
         for stated in [it for it in said.sums if it.value != known][:1]:
@@ -103,14 +106,18 @@ def _with_sum(setting: Setting, grid: Grid, said: Statements) -> tuple[Setting, 
             advice = f"If {stated.text} in it is the {problem.sum_noun}, give --sum"
             log.warning("line %d was skipped. %s", stated.line, advice)
         return setting, None
-    first, nouns = said.sums[0], {stated.noun for stated in said.sums} - {None}
+    first, kinds = said.sums[0], {stated.is_product for stated in said.sums} - {None}
     if any(stated.value != first.value for stated in said.sums):
         _warn_unused(said.sums, ", since the text states another too")
         return setting, None
-    if nouns == {"product"} and setting.family is None and setting.problem is None:
+    if kinds == {True} and setting.family is None and setting.problem is None:
         setting = replace(setting, family="multiplicative")
-        problem, note = setting.problem_for(grid), note[:-1] + ", so the lines are multiplied."
-    if not problem.has_sum or nouns - {problem.sum_noun} or _is_of_other_groups(first, problem):
+        problem, effect = setting.problem_for(grid), ", so the lines are multiplied"
+    if (
+        not problem.has_sum
+        or kinds - {problem.is_multiplicative}
+        or _is_of_other_groups(first, problem)
+    ):
         if first.value != known:
             _warn_unused(said.sums, f", since it does not suit {problem.family}")
         return setting, None
@@ -120,7 +127,7 @@ def _with_sum(setting: Setting, grid: Grid, said: Statements) -> tuple[Setting, 
         setting = replace(setting, options={**setting.options, "sum": total})
     else:
         setting = replace(setting, problem=replace(setting.problem, sum=first.value))
-    return setting, note.format(problem.sum_noun, first.text, first.line)
+    return setting, f"The {problem.sum_noun} {first.text} was read from line {first.line}{effect}."
 
 
 def _is_of_other_groups(stated: Amount, problem: Problem) -> bool:
@@ -128,7 +135,7 @@ def _is_of_other_groups(stated: Amount, problem: Problem) -> bool:
 
 
 def _evident_sum(problem: Problem, grid: Grid) -> Number | None:
-    """The sum that is given, or that a full grid has, or that the values make."""
+    """Return the sum that is given, or that a full grid has, or that the values make."""
     if problem.sum is not None:
         return problem.sum
     return reported_sum(problem, grid.numbers) if grid.full else problem.sums_from_values.get(0)
@@ -156,5 +163,5 @@ def _compare(setting: Setting, grids: list[Grid], sums: list[Amount]) -> None:
 
 def _warn_unused(sums: Iterable[Amount], why: str) -> None:
     if stated := next(iter(sums), None):
-        what = f"the {stated.noun or 'sum'} {stated.text} is not used{why}"
+        what = f"the {'product' if stated.is_product else 'sum'} {stated.text} is not used{why}"
         log.warning("line %d: %s. To use it, give --sum", stated.line, what)

@@ -1,7 +1,7 @@
 """Confirming squares twice: by CP-SAT and by plain arithmetic."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import isqrt
 from typing import Any, Unpack
 
@@ -11,19 +11,21 @@ from frenicle.api.grids import GridLike, stacked
 from frenicle.api.makers import Maker, function_maker, program_maker
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
-from frenicle.api.square import grid_of
 from frenicle.formats.read.figures import AnySize, Sought, sought_for
 from frenicle.models.checking.arithmetic import reported_sum
-from frenicle.models.checking.faults import Violation, violations
+from frenicle.models.checking.faults import violations
 from frenicle.models.constructions.building import method_and_families
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.errors import InputError, LimitError, quoted
+from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.models.making import make_problem
-from frenicle.models.numbers import Array, Number, whole
+from frenicle.models.numbers import Array, whole
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.values import Pool
+from frenicle.reports.square import grid_of
+from frenicle.reports.validation_report import Validation, Verdict
 from frenicle.solver.runtime.stop import Stop
 from frenicle.solver.validation.foreign import Failure
 
@@ -31,46 +33,6 @@ MAX_ORDER = isqrt(MAX_SOLVER_CELLS)
 DEFAULT_ORDERS = range(3, 31)
 ORDER_LIMIT = 10.0
 """Seconds that a program has for one order."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
-    """The verdict on one square. `subject` names its method or function, or is like "square 1"."""
-
-    subject: str
-    shape: tuple[int, int]
-    family: str
-    solver: bool = False
-    """Whether CP-SAT finds the square a solution of the model."""
-    arithmetic: bool = False
-    sum: Number | None = None
-    violations: tuple[Violation, ...] = ()
-    error: str | None = None
-    """Why there was no square to judge, if a function or program failed or gave another thing."""
-    order: int | None = None
-    """A square's side, or another figure's size."""
-
-    @property
-    def valid(self) -> bool:
-        return self.solver and self.arithmetic
-
-
-@dataclass(frozen=True)
-class Validation:
-    """What `validate` found. It is true if every square is valid."""
-
-    results: tuple[Verdict, ...]
-
-    @property
-    def valid(self) -> bool:
-        return not self.failures
-
-    @property
-    def failures(self) -> tuple[Verdict, ...]:
-        return tuple(result for result in self.results if not result.valid)
-
-    def __bool__(self) -> bool:
-        return self.valid
 
 
 def validate(
@@ -148,7 +110,9 @@ def validated(
         raise LimitError(f"{stop.reason}, with {done}") from None
     if not results:
         raise InputError("there is nothing to validate: no square, or none built at these orders")
-    return Validation(tuple(results))
+    by_order = subject is None or callable(subject)
+    own = setting.problem or setting.options.get("rules") or setting.family in FIGURES
+    return Validation(tuple(results), by_order, bool(own))
 
 
 def _orders(orders: Iterable[int] | int | str | None) -> list[int]:
@@ -191,6 +155,7 @@ def _judged(subjects: list[str], problem: Problem, grids: Array, stop: Stop) -> 
             sum=None if wrong else reported_sum(problem, grid),
             violations=wrong,
             order=problem.figure.order,
+            _sum_noun=problem.sum_noun,
         )
 
 

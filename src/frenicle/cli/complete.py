@@ -4,22 +4,22 @@ from typing import Any
 
 import click
 
+from frenicle import Problem
 from frenicle.api.completing import (
-    Completion,
     completed,
     search_options,
 )
-from frenicle.api.posing import Posed, posed_from
-from frenicle.api.showing.completion import completion_data, show_completion
-from frenicle.api.stated import Asked, asked
+from frenicle.api.posing import Posed, pose_empty, pose_in
 from frenicle.cli import exits, options, output, problems
-from frenicle.formats.read.figures import AnySize
-from frenicle.models.errors import InputError
-from frenicle.models.figures.drawing import Drawing
-from frenicle.models.figures.rectangle import Rectangle
-from frenicle.models.grid import Grid, as_shape
-from frenicle.models.problem import Problem
+from frenicle.models.errors import InputError, LimitError
 from frenicle.models.remarks import log
+from frenicle.reports.completion_report import (
+    Completion,
+    completion_data,
+    show_completion,
+    unknown_text,
+    unread_data,
+)
 from frenicle.solver.runtime.stop import Stop
 
 
@@ -67,8 +67,13 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
         raise InputError("--steps leads to one completion, so it does not go with --all or --count")
     stop = Stop.of_call(time_limit)
     search = None if every or tally else search_options(how["engine"], seed, how["workers"])
-    with stop.heeded():
-        posed = _posed(file, given, least, stop)
+    try:
+        with stop.heeded():
+            posed = _posed(file, given, least, stop)
+    except LimitError as error:
+        if every:
+            raise
+        return _unread(str(error), steps, tally, how["engine"], out)
     if search:
         return _show(completed(posed, search, least, steps, stop), steps, out)
     for note in posed.notes:
@@ -80,28 +85,32 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
 def _posed(file: str | None, given: dict[str, Any], least: bool, stop: Stop) -> Posed:
     if file is not None and file.endswith(".toml") and given["problem_file"] is None:
         given["problem_file"], file = file, None
-    setting = problems.setting(given)
-    expected = setting.expected(given["shape"])
+    setting, size = problems.setting(given), given["shape"]
     if file is not None:
-        question = asked(
-            setting, problems.source(file), given["shape"], lettered=True, seeks_sum=least
-        )
-        return posed_from(question, stop)
-    if setting.problem is not None:
-        return Posed(setting.problem)
-    if expected is None or isinstance(expected, AnySize):
-        raise InputError("give a FILE to complete, or --problem, or --size for an empty grid")
-    figure = expected if isinstance(expected, Drawing) else Rectangle(as_shape(given["shape"]))
-    return posed_from(Asked(setting, [Grid.blank(figure)]), stop)
+        return pose_in(setting, problems.source(file), size, stop, least)
+    if posed := pose_empty(setting, size, stop):
+        return posed
+    raise InputError("give a FILE to complete, or --problem, or --size for an empty grid")
 
 
 def _show(result: Completion, steps: bool, out: output.Output) -> int:
     if result.status == "unknown":
-        text = f"Unknown: {result.reason}. There may or may not be a completion."
-        out.unfinished(text="\n".join([text, *result.notes]), data=completion_data(result, steps))
+        text = unknown_text(result.reason, result.notes)
+        out.unfinished(text=text, data=completion_data(result, steps))
         return exits.STOPPED
     show_completion(result, out, steps)
     return exits.IMPOSSIBLE if result.square is None else exits.ANSWERED
+
+
+def _unread(reason: str, steps: bool, tally: bool, engine: str, out: output.Output) -> int:
+    """Tell of a stop that came before the grid had been read."""
+    if tally:
+        from frenicle.reports.count_report import STOPPED_READING, count_data, no_count
+
+        out.unfinished(text=STOPPED_READING, data=count_data(no_count("dihedral", engine)))
+    else:
+        out.unfinished(text=unknown_text(reason), data=unread_data(reason, steps))
+    return exits.STOPPED
 
 
 def _list(problem: Problem, limit: int | None, how: dict[str, Any], out: output.Output) -> int:
@@ -116,17 +125,11 @@ def _list(problem: Problem, limit: int | None, how: dict[str, Any], out: output.
 
 def _count(problem: Problem, how: dict[str, Any], out: output.Output) -> int:
     from frenicle.api.counting import count
-    from frenicle.api.showing.counts import Shown
     from frenicle.cli.progress import Bar
+    from frenicle.reports.count_report import completions_text, count_data
 
     with Bar(str(problem)) as bar:
         counted = count(problem, progress=bar, **how)
-    if not counted.complete:
-        out.unfinished(
-            text="Stopped at the time limit, with no count.", data=Shown(out).data(counted)
-        )
-        return exits.STOPPED
-    noun = "completion" if counted.raw == 1 else "completions"
-    text = f"{counted.raw:,} {noun}, {counted.distinct:,} distinct under rotation and reflection"
-    out.report(text=text, data=Shown(out).data(counted))
-    return exits.ANSWERED
+    show = out.report if counted.complete else out.unfinished
+    show(text=completions_text(counted), data=count_data(counted))
+    return exits.ANSWERED if counted.complete else exits.STOPPED

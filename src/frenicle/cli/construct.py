@@ -3,12 +3,12 @@
 import click
 
 from frenicle.api.constructing import construct, product
-from frenicle.api.square import grid_of
 from frenicle.cli import exits, options, output
 from frenicle.formats.kinds import check_drawing
 from frenicle.formats.read import read_grid
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.errors import InputError
+from frenicle.reports.square import show_construction
 
 
 @click.command()
@@ -56,11 +56,5 @@ def command(
         raise InputError("give the order, as in: frenicle construct 5")
     else:
         square = construct(size, family=family, method=method, values=values, sum=total)
-    grid = grid_of(square)
-    title = "{}, {}×{}".format(square.method, *square.shape)
-    title += (
-        "" if square.sum is None or draw == "stages" else f", sum {grid.notation.spelt(square.sum)}"
-    )
-    data = {"grid": grid, "method": square.method, "sum": square.sum}
-    out.grid(grid, data=data, title=title, draw=draw, method=square.method)
+    show_construction(square, out, draw)
     return exits.ANSWERED

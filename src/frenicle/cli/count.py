@@ -5,12 +5,21 @@ from typing import Any
 
 import click
 
-from frenicle.api.counting import Count, count
-from frenicle.api.showing.counts import Shown
+from frenicle import Problem
+from frenicle.api.counting import count
 from frenicle.cli import exits, options, output, problems
 from frenicle.cli.progress import Bar
 from frenicle.models.errors import InputError, LimitError, quoted
-from frenicle.models.grid import Size
+from frenicle.reports.count_report import (
+    STOPPED_READING,
+    Count,
+    count_data,
+    no_count,
+    show_count,
+    show_sizes,
+    sizes_data,
+    stopped_text,
+)
 from frenicle.solver.runtime.stop import Stop
 
 MAX_LAST_SIZE = 100
@@ -65,36 +74,34 @@ def command(
     if ranged and (how["checkpoint"] or how["by_cell"] or given["clues"]):
         raise InputError("--checkpoint, --by-cell and --clues need one size, not a range")
     source = click.get_current_context().get_parameter_source("up_to")
-    shown = Shown(out, classes=source is not click.core.ParameterSource.DEFAULT)
+    classes = source is not click.core.ParameterSource.DEFAULT
     orders = _orders(size or "") if ranged else range(0)
-    shapes: list[Size | None] = list(orders)
+    shapes: list[int | str | None] = list(orders)
     if triangle:
         shapes = [f"{n}x{k}" for n in orders for k in orders if k <= n]
-    stop, counts = Stop.of_call(time_limit), []
+    stop, counts = Stop.of_call(time_limit), list[Count]()
+    wanted: list[Problem] = []
+
+    def stopped(text: str, counts: list[Count]) -> int:
+        data = sizes_data(wanted, counts, classes) if ranged else count_data(counts[0], classes)
+        out.unfinished(text=text, data=data)
+        return exits.STOPPED
+
     try:
         with stop.heeded():
             wanted = [problems.described(size=shape, **given) for shape in shapes or [size]]
     except LimitError:
-        nothing = Count(None, None, None, how["up_to"], (), (), False, how["engine"])
-        data = shown.range_data([], [nothing]) if ranged else shown.data(nothing)
-        out.unfinished(text="Stopped at the time limit, while the problem was read.", data=data)
-        return exits.STOPPED
+        return stopped(STOPPED_READING, [no_count(how["up_to"], how["engine"])])
     for problem in wanted:
         with Bar(str(problem)) as bar:
             counts.append(count(problem, time_limit=stop.remaining, progress=bar, **how))
         if not counts[-1].complete:
-            text = f"Stopped at the time limit, with no count for {problem}."
-            if bar.total:
-                text += f" {bar.done:,} of {bar.total:,} pieces were done."
-            if how["checkpoint"]:
-                text += " The same command goes on from the checkpoint."
-            data = shown.range_data(wanted, counts) if ranged else shown.data(counts[0])
-            out.unfinished(text=text, data=data)
-            return exits.STOPPED
+            text = stopped_text(problem, bar.done, bar.total, bool(how["checkpoint"]))
+            return stopped(text, counts)
     if ranged:
-        shown.by_size(wanted, counts, triangle, orders, how.get("sums"))
+        show_sizes(wanted, counts, out, classes, triangle, orders, how.get("sums"))
     else:
-        shown.single(counts[0])
+        show_count(counts[0], out, classes)
     return exits.ANSWERED
 
 

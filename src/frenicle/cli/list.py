@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from frenicle import Problem
 from frenicle.api.listing import stacks
 from frenicle.cli import exits, options, output, problems
-from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 
 
@@ -40,5 +40,7 @@ def command(out: output.Output, **given: Any) -> int:
 
 def write_squares(out: output.Output, problem: Problem, **how: Any) -> bool:
     """Stream the squares that `stacks` finds. Returns whether there were any."""
-    write = partial(out.squares, title=str(problem), like=problem.written_clues)
+    write = partial(
+        out.squares, title=str(problem), like=problem.written_clues, sum_noun=problem.sum_noun
+    )
     return bool(out.until_stopped(stacks(problem, **how), write))

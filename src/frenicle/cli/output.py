@@ -7,7 +7,7 @@
 
 `options` adds --format and --output, and refuses a bad choice of either before the command's
 body runs. The body then calls one method of `out`, once. A file is written whole or not at all.
-The methods are in `api/showing/output.py`, which the library shares.
+The methods are in `reports/output.py`, which the library shares.
 """
 
 import functools
@@ -18,7 +18,6 @@ from typing import Any, BinaryIO, TypeVar
 
 import click
 
-from frenicle.api.showing import output as showing
 from frenicle.cli import exits, signals
 from frenicle.formats import destination, kinds
 from frenicle.formats.kinds import GRIDS, REPORTS, TABLES
@@ -27,6 +26,7 @@ from frenicle.formats.write.styles import grid_text
 from frenicle.formats.write.tables import BFile, Table
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.remarks import log
+from frenicle.reports import output as reporting
 
 __all__ = [
     "GRIDS",
@@ -78,7 +78,7 @@ def _keep_inputs(path: str, inputs: Iterable[str | None]) -> None:
             raise InputError(f"cannot write {path}: it is also the input")
 
 
-class Output(showing.Output):
+class Output(reporting.Output):
     """Adds what only a command needs: pipes that close, and results that are not final."""
 
     @contextmanager

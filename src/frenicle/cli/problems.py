@@ -8,16 +8,15 @@ from typing import Any
 
 import click
 
-from frenicle.api.problems import problem, read_problem, with_clues
+from frenicle import Problem
+from frenicle.api.problems import problem, read_problem
 from frenicle.api.setting import Setting
-from frenicle.api.stated import warn_of_unused_sum
+from frenicle.api.stated import with_clues_from
 from frenicle.cli import options
 from frenicle.formats.read import Source
-from frenicle.formats.read.figures import sought_for
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Size
-from frenicle.models.problem import Problem
 from frenicle.solver.runtime.stop import Stop
 
 _SHAPING = "values", "sum", "repeats", "block", "wrap", "step", "rules"
@@ -49,14 +48,11 @@ def described(
         made = problem(family, size, **shaping)
     if clues is None:
         return made
-    text = source(clues)
-    made = with_clues(made, text.grid(sought_for(made.figure, shape)))
-    warn_of_unused_sum(text, made)
-    return made
+    return with_clues_from(made, source(clues), shape)
 
 
 def source(argument: str) -> Source:
-    """The file that an argument names. If there is none, the argument may be the grid itself."""
+    """Open the file that an argument names. If there is none, it may be the grid itself."""
     has_rows = re.search(r"[\d._?\]}] *[;\n]|\[\[|\{\{", argument)
     wordless = not re.search(r"[^\W\d_]{2}", argument) and len(re.split(r"[ ,/]+", argument)) > 2
     if (has_rows or wordless) and not os.path.lexists(argument):

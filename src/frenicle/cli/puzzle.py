@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from frenicle.api.puzzles import puzzles
-from frenicle.api.showing.sheet import show_puzzles
 from frenicle.cli import exits, options, output, problems
 from frenicle.models.families import FAMILIES
 from frenicle.models.figures.shapes import FIGURES
+from frenicle.reports.puzzle_report import show_puzzles
 
 
 @click.command(epilog=f"FAMILY is one of: {', '.join([*FAMILIES, *FIGURES])}.")

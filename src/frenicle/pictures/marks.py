@@ -46,7 +46,11 @@ class Board:
             return [list(row) for row in self.letters]
         rows = self.grid.tolist() if self.numbered else []
         spelt = self.grid.notation.spelt
-        return [["" if n is None else spelt(n).replace("-", "−") for n in row] for row in rows]
+        words = [["" if n is None else spelt(n).replace("-", "−") for n in row] for row in rows]
+        for cell, text in self.grid.texts.items() if words else ():
+            row, column = self.grid.figure.position(cell)
+            words[row - 1][column - 1] = text
+        return words
 
     @cached_property
     def digits(self) -> int:

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from matplotlib.axes import Axes
 
+from frenicle.models.constructions.recognition import recognised
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
 from frenicle.models.remarks import log
@@ -15,7 +16,6 @@ from frenicle.pictures.boards import draw, extent
 from frenicle.pictures.canvas import LEADING, label, paragraph, text_width, wrapped
 from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, Board
 from frenicle.pictures.stages import stages
-from frenicle.symmetry.recognition import recognised
 
 MAX_PATH = 100
 MAX_GALLERY = 60

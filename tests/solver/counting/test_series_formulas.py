@@ -8,8 +8,8 @@ import pytest
 from series_questions import family, formulas
 
 from frenicle.models.errors import InputError
+from frenicle.reports.series_text import generating_function, polynomial
 from frenicle.solver.counting.series.generating import Series
-from frenicle.solver.counting.series.rendering import generating_function, polynomial
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -61,8 +61,8 @@ class Amount:
     line: int
     text: str
     value: Number
-    noun: str | None = None
-    """It is "sum" or "product" where the words tell which."""
+    is_product: bool | None = None
+    """Whether it is a product or a sum, where the words tell which."""
     of_rows: bool = False
     """Whether it is said to be that of rows, which a sum of blocks is not."""
 
@@ -126,7 +126,7 @@ def _add_line(found: Statements, number: int, line: str) -> None:
             words = (match["verb"] or match["name"]).lower()
             of_rows = bool(re.search(r"(?i)\b(?:magic|rows?|columns?|diagonals?)\b", sentence))
             texts = [match["amount"] or match["number"]]
-            found.sums += _amounts(number, texts, _noun(words, sentence), of_rows)
+            found.sums += _amounts(number, texts, _is_product(words, sentence), of_rows)
         if not said and _is_prose(sentence):
             unexplained = re.findall(_NUMBER, re.sub(_EXPLAINED, " ", sentence))
             hedged = [m["amount"] or m["number"] for m in re.finditer(_STATEMENT, sentence)]
@@ -147,12 +147,12 @@ def _is_plain(match: re.Match[str]) -> bool:
     return not vague and not re.search(_WHOLE, re.sub(r"(?i)numbers (?=from |-?\d)", "", sentence))
 
 
-def _noun(words: str, sentence: str) -> str | None:
+def _is_product(words: str, sentence: str) -> bool | None:
     if re.search("product|multipl", words):
-        return "product"
+        return True
     if re.search("sum|add|total", words):
-        return "sum"
-    return "product" if re.search("(?i)product|multipl", sentence) else None
+        return False
+    return True if re.search("(?i)product|multipl", sentence) else None
 
 
 def _is_prose(sentence: str) -> bool:
@@ -165,13 +165,13 @@ def _is_prose(sentence: str) -> bool:
 
 
 def _amounts(
-    line: int, texts: list[str], noun: str | None = None, of_rows: bool = False
+    line: int, texts: list[str], is_product: bool | None = None, of_rows: bool = False
 ) -> list[Amount]:
     # In a sentence, 1,200 is a thousand and more.
     texts = [re.sub(r"^([^0,]\d{0,2}),(?=\d{3}$)", r"\1", text) for text in texts]
     pairs = ((text, parse_number(text)) for text in texts)
     return [
-        Amount(line, text, value, noun, of_rows)
+        Amount(line, text, value, is_product, of_rows)
         for text, value in pairs
         if value is not None and not is_too_long(value)
     ]

@@ -73,14 +73,16 @@ def write_grids(file: BinaryIO, grids: Iterable[Grid], format: str) -> None:
             file.writelines(styles.grid_chunks(grid, format, layout))
 
 
-def _figure(grid: Grid, total: Number | None, format: str) -> Iterator[bytes]:
+def _figure(
+    grid: Grid, total: Number | None, format: str, sum_noun: str = "sum"
+) -> Iterator[bytes]:
     """One figure that is no grid, under a note of its sum."""
     if format == "json":
         yield from json_chunks({"grid": grid, "sum": total})
         return
     if total is not None:
-        note = {"markdown": "sum: {}\n\n", "latex": "% sum {}\n"}.get(format, "# sum {}\n")
-        yield note.format(grid.notation.spelt(total)).encode()
+        note = {"markdown": "{}: {}\n\n", "latex": "% {} {}\n"}.get(format, "# {} {}\n")
+        yield note.format(sum_noun, grid.notation.spelt(total)).encode()
     yield from styles.grid_chunks(grid, format)
 
 
@@ -107,7 +109,11 @@ def stacks(batches: Iterable[Batch]) -> Iterator[tuple[Array, Array | None]]:
 
 
 def write_stream(
-    file: BinaryIO, batches: Iterable[Batch], format: str, like: Grid = ANY_GRID
+    file: BinaryIO,
+    batches: Iterable[Batch],
+    format: str,
+    like: Grid = ANY_GRID,
+    sum_noun: str = "sum",
 ) -> int:
     """Write each batch as it comes, and return the number of grids. In CSV each is one row.
 
@@ -120,7 +126,7 @@ def write_stream(
     written, headed = 0, None
     for stack, sums in stacks(batches):
         shape, summed = (stack.shape[1], stack.shape[2]), sums is not None
-        layout = styles.style(format, shape, summed, shaped=_needs_shape(shape))
+        layout = styles.style(format, shape, summed, _needs_shape(shape), sum_noun)
         if format == "csv":
             layout = styles.record_style(summed)
             if headed != (headed := shape):
@@ -137,7 +143,9 @@ def write_stream(
                 totals,
                 strict=False,
             )
-            file.write(layout.gap.encode().join(b"".join(_figure(*one, format)) for one in each))
+            file.write(
+                layout.gap.encode().join(b"".join(_figure(*one, format, sum_noun)) for one in each)
+            )
         else:
             file.writelines(styles.render(stack, sums, format, layout, notation=like.notation))
         file.flush()

@@ -20,6 +20,7 @@ def figure(grid: Grid, caption: str = "", marks: Marks | None = None) -> str:
     """Draw a grid or figure as an HTML table. Of a large grid, only the top left is drawn."""
     is_grid, spelt, notes = grid.figure.is_grid, grid.notation.spelt, [caption]
     box = _BOX if is_grid else f"{_BOX};border-radius:50%"
+    texts = {grid.figure.position(cell): escape(text) for cell, text in grid.texts.items()}
     if is_grid and max(grid.shape) > MAX_DRAWN:
         notes.append(f"the top left corner of {grid.figure}")
         grid = Grid(grid.numbers[:MAX_DRAWN, :MAX_DRAWN], grid.given[:MAX_DRAWN, :MAX_DRAWN])
@@ -29,7 +30,10 @@ def figure(grid: Grid, caption: str = "", marks: Marks | None = None) -> str:
         return f'<td style="{style}">{text}</td>'
 
     rows = [
-        [drawn((r, c), "" if value is None else spelt(value)) for c, value in enumerate(row, 1)]
+        [
+            drawn((r, c), texts.get((r, c), "") if value is None else spelt(value))
+            for c, value in enumerate(row, 1)
+        ]
         for r, row in enumerate(grid.tolist(), 1)
     ]
     table = figures.as_table(grid.figure, [cell for row in rows for cell in row])

@@ -80,12 +80,14 @@ def is_mistakable(grid: Grid, format: str) -> bool:
     return (format == "markdown" and rows == columns - 1) or not is_plain(grid)
 
 
-def style(format: str, shape: Shape, summed: bool = False, shaped: bool = False) -> Style:
-    """How one grid is laid out, under a note of its sum or its shape if those are asked for."""
+def style(
+    format: str, shape: Shape, summed: bool = False, shaped: bool = False, sum_noun: str = "sum"
+) -> Style:
+    """Say how one grid is laid out, under a note of its sum or its shape if those are asked for."""
     rows, columns = shape
     notes = [f"{rows}x{columns}"] if shaped else []
     if summed:
-        notes.append(f"sum: {_SUM}" if format == "markdown" else f"sum {_SUM}")
+        notes.append(f"{sum_noun}: {_SUM}" if format == "markdown" else f"{sum_noun} {_SUM}")
     frame = {"markdown": "{}\n\n", "latex": "% {}\n"}.get(format, "# {}\n")
     note = frame.format(", ".join(notes)) if notes else ""
     if format == "json":

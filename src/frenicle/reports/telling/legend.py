@@ -1,8 +1,8 @@
 """What the labels in a worked key mean."""
 
-from frenicle.api.worksheets import cell_names
 from frenicle.models.figures.figure import Listed
 from frenicle.models.problem import Problem
+from frenicle.reports.instructions import cell_names
 
 
 def legend(problem: Problem) -> list[str]:

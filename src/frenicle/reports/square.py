@@ -15,6 +15,7 @@ from frenicle.models.grid import Grid
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
+from frenicle.reports.output import Output
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +32,7 @@ class Square:
     _figure: Figure | None = None
     """None stands for the rectangle of the numbers' own shape."""
     _notation: Notation = Notation.FRACTIONS
+    _sum_noun: str = "sum"
 
     def __post_init__(self) -> None:
         self._numbers.flags.writeable = False
@@ -84,8 +86,7 @@ class Square:
         return grid_text(grid_of(self))
 
     def _repr_html_(self) -> str:
-        spelt = self._notation.spelt
-        notes = [self.method, None if self.sum is None else f"sum {spelt(self.sum)}"]
+        notes = [self.method, _stated_sum(self)]
         return notebook.figure(grid_of(self), ", ".join(filter(None, notes)))
 
     def __repr__(self) -> str:
@@ -98,5 +99,35 @@ def grid_of(square: Square) -> Grid:
     return Grid.filled(square._numbers, square._figure, square._notation)
 
 
+def square_in(
+    problem: Problem, numbers: Array, total: Number | None, method: str | None = None
+) -> Square:
+    """Make a square in a problem's figure, which is written as that problem's squares are."""
+    return Square(numbers, total, method, problem.figure, problem.notation, problem.sum_noun)
+
+
 def solution(problem: Problem, numbers: Array) -> Square:
-    return Square(numbers, reported_sum(problem, numbers), None, problem.figure, problem.notation)
+    return square_in(problem, numbers, reported_sum(problem, numbers))
+
+
+def _stated_sum(square: Square) -> str:
+    if square.sum is None:
+        return ""
+    return f"{square._sum_noun} {square._notation.spelt(square.sum)}"
+
+
+def show_construction(square: Square, out: Output, draw: str | None) -> None:
+    grid = grid_of(square)
+    title = "{}, {}×{}".format(square.method, *square.shape)
+    if square.sum is not None and draw != "stages":
+        title += f", {_stated_sum(square)}"
+    data = {"grid": grid, "method": square.method, "sum": square.sum}
+    out.grid(grid, data=data, title=title, draw=draw, method=square.method)
+
+
+class ClueRows(list[list[Number | None]]):
+    """A grid as nested lists, which remember its figure and notation so that it can be written."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid.tolist())
+        self.figure, self.notation = grid.figure, grid.notation

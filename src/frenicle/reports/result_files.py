@@ -3,17 +3,13 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from frenicle.api.checking import Check
-from frenicle.api.completing import Completion
-from frenicle.api.counting import Count
-from frenicle.api.puzzles import Puzzle
-from frenicle.api.showing.check import show_check
-from frenicle.api.showing.completion import show_completion
-from frenicle.api.showing.counts import Shown
-from frenicle.api.showing.output import Output
-from frenicle.api.showing.sheet import show_puzzles
 from frenicle.formats import destination, kinds
 from frenicle.models.errors import InputError
+from frenicle.reports.check_report import Check, show_check
+from frenicle.reports.completion_report import Completion, show_completion
+from frenicle.reports.count_report import Count, show_count
+from frenicle.reports.output import Output
+from frenicle.reports.puzzle_report import Puzzle, show_puzzles
 
 Result: TypeAlias = Puzzle | Completion | Check | Count
 
@@ -45,6 +41,6 @@ def show(
         case [Count(complete=False)]:
             raise InputError("the count was stopped, so there is nothing to write")
         case [Count() as count]:
-            Shown(output(kinds.TABLES), classes=count.up_to != "dihedral").single(count, title)
+            show_count(count, output(kinds.TABLES), count.up_to != "dihedral", title)
         case _:
             raise InputError("a file holds many grids or many puzzles, but only one other result")

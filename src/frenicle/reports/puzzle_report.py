@@ -1,17 +1,63 @@
-"""Puzzles as a sheet, with their key."""
+"""Puzzles, as a sheet with its key or as HTML."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from frenicle.api.puzzles import Puzzle
-from frenicle.api.showing.output import Output
-from frenicle.api.square import grid_of
-from frenicle.api.steps import numbered
-from frenicle.api.telling.legend import legend
-from frenicle.api.worksheets import instructions, stated_sum
 from frenicle.formats.kinds import PICTURES
+from frenicle.formats.write import notebook
 from frenicle.formats.write.sections import Item, Section
+from frenicle.formats.write.styles import grid_text
 from frenicle.models.errors import InputError
+from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
+from frenicle.reports.instructions import instructions, stated_sum
+from frenicle.reports.output import Output
+from frenicle.reports.reasons import worded
+from frenicle.reports.square import ClueRows, Square, grid_of
+from frenicle.reports.telling.legend import legend
+from frenicle.reports.telling.worked_steps import Step, numbered
+from frenicle.solver.presolve.proofs import Impossible
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """Clues that have exactly one completion."""
+
+    problem: Problem
+    """The problem with these clues, as `complete` and `count` take it."""
+    solution: Square = field(repr=False)
+    minimal: bool
+    """Whether it was shown that no clue can be left out, other than the problem's own."""
+    difficulty: str | None = None
+    """One of "easy", "medium" or "hard", for a solver who is told the sum.
+
+    None past 400 cells, or if there is no blank.
+    """
+    steps: tuple[Step, ...] = field(default=(), repr=False)
+    """If they were asked for, that solver's way to the solution."""
+    _made_from: Problem | None = field(default=None, repr=False, compare=False)
+    """The problem as it was given, which a sheet describes."""
+
+    @property
+    def clues(self) -> list[list[Number | None]]:
+        """The rows, with None for a blank."""
+        return ClueRows(self.problem.written_clues)
+
+    def __str__(self) -> str:
+        return grid_text(self.problem.written_clues)
+
+    def _repr_html_(self) -> str:
+        problem = self.problem
+        marks = dict.fromkeys(map(problem.figure.position, problem.clues.entries()), notebook.CLUE)
+        caption = ", ".join(filter(None, [stated_sum(problem, self.solution.sum), self.difficulty]))
+        key = notebook.figure(grid_of(self.solution), "", marks)
+        if self.steps:
+            key += notebook.paragraphs(legend(problem))
+        key += notebook.numbered(step.text for step in self.steps)
+        sheet = notebook.paragraphs(instructions(problem)) + notebook.figure(
+            problem.written_clues, caption, marks
+        )
+        return sheet + notebook.folded("Key", key)
 
 
 def show_puzzles(made: Sequence[Puzzle], out: Output, title: str = "") -> None:
@@ -70,3 +116,13 @@ def _data(puzzle: Puzzle, steps: bool) -> dict[str, object]:
     data = {"clues": puzzle.clues, "solution": puzzle.solution, "sum": puzzle.solution.sum}
     more = {"minimal": puzzle.minimal, "difficulty": puzzle.difficulty}
     return {**data, **more, **({"steps": list(map(vars, puzzle.steps))} if steps else {})}
+
+
+def no_square_text(problem: Problem, proof: Impossible, wider: object) -> str:
+    """Say why there is no puzzle, and which `wider` values would give one, if any."""
+    text = f"there is no square to make a puzzle from ({problem})"
+    if reason := worded(proof, problem):
+        text += f": {reason}"
+    if wider:
+        text += f". There is one with more numbers: try --values {wider}"
+    return text

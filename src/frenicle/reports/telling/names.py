@@ -22,8 +22,7 @@ class Names:
     @cached_property
     def written(self) -> dict[int, str]:
         """The text in each cell that holds letters."""
-        held = self.letters.expressions if self.letters else ()
-        return {cell: text for cell, _, text in held}
+        return self.letters.texts if self.letters else {}
 
     @cached_property
     def meanings(self) -> dict[int, Polynomial]:

@@ -23,6 +23,11 @@ from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array, item
 
 
+def public_fields(result: object) -> dict[str, object]:
+    """Return a result's fields by name, less the private ones, as the start of its JSON."""
+    return {name: value for name, value in vars(result).items() if not name.startswith("_")}
+
+
 @dataclass
 class Output:
     """Where a result goes. A file is written whole or not at all."""
@@ -126,7 +131,12 @@ class Output:
                     writing.write_grid(file, grid, self.format)
 
     def squares(
-        self, batches: Iterable[Batch], *, title: str = "", like: Grid = writing.ANY_GRID
+        self,
+        batches: Iterable[Batch],
+        *,
+        title: str = "",
+        like: Grid = writing.ANY_GRID,
+        sum_noun: str = "sum",
     ) -> None:
         """Write a stream of filled grids as it comes, in constant memory.
 
@@ -141,14 +151,16 @@ class Output:
                 shown = (
                     marks.Board(
                         Grid.filled(grid, like.figure, like.notation),
-                        "" if sums is None else f"sum {like.notation.spelt(item(sums[index]))}",
+                        ""
+                        if sums is None
+                        else f"{sum_noun} {like.notation.spelt(item(sums[index]))}",
                     )
                     for stack, sums in writing.stacks(batches)
                     for index, grid in enumerate(stack)
                 )
                 sheets.gallery(file, self.format, title, shown)
             else:
-                writing.write_stream(file, batches, self.format, like)
+                writing.write_stream(file, batches, self.format, like, sum_noun)
 
     def worksheet(self, sections: Sequence[Section], *, data: Sequence[object]) -> None:
         """Write puzzles and their key. `data` has one JSON object for each puzzle."""

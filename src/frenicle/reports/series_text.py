@@ -16,7 +16,8 @@ RUN = 100
 
 
 def generating_function(series: Series, style: Style = "text", variable: str = "t") -> str:
-    """
+    """Write a series as one fraction.
+
     >>> generating_function(Series((0, 1, 2), (1, 1, 2)), "code")
     '(t + 2*t^2) / ((1 - t)^2*(1 - t^2))'
     """
@@ -31,7 +32,7 @@ def generating_function(series: Series, style: Style = "text", variable: str = "
 
 
 def polynomial(coefficients: Sequence[Fraction], style: Style = "text", variable: str = "n") -> str:
-    """One of `Series.constituents`, over a common denominator and with its highest power first."""
+    """Write one of `Series.constituents` over a common denominator, highest power first."""
     scale = math.lcm(*(c.denominator for c in coefficients))
     terms = [(k, int(c * scale)) for k, c in enumerate(coefficients)]
     return _fraction(terms[::-1], "" if scale == 1 else str(scale), style, variable)

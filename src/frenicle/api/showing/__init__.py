@@ -1,1 +1,0 @@
-"""Results as files and text, the same for the command and for `frenicle.write`."""

@@ -1,0 +1,252 @@
+"""A completion as text, JSON, HTML, a grid in any format, or a picture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Literal
+
+import numpy as np
+
+from frenicle.formats.kinds import REPORTS
+from frenicle.formats.write import notebook
+from frenicle.formats.write.figures import as_text
+from frenicle.formats.write.styles import grid_text, spell
+from frenicle.models.grid import Grid
+from frenicle.models.making import make_problem
+from frenicle.models.numbers import Array, Number
+from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
+from frenicle.models.unknowns import Lettered
+from frenicle.reports.output import Output
+from frenicle.reports.reasons import worded
+from frenicle.reports.square import Square, grid_of
+from frenicle.reports.telling.worked_steps import Step, numbered
+from frenicle.solver.presolve.proofs import Impossible
+
+MAX_MARKED = 10_000
+"""A conflict in a grid with more cells than this is listed, not drawn."""
+
+
+MAX_NAMED = 40
+
+Cells = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Completion:
+    """What `complete` found. Cells are (row, column), counted from 1."""
+
+    status: Literal["solved", "impossible", "unknown"]
+    problem: Problem = field(repr=False)
+    """The problem that was answered, with any values that were assumed."""
+    square: Square | None = None
+    unique: bool | None = None
+    """Whether there is no other completion (of this sum, if the smallest), where known."""
+    free: int = 0
+    """If there are infinitely many completions, how many cells can be chosen before all follow."""
+    forced: Cells = ()
+    """If there are infinitely many, the blanks that the rules make the same in all of them."""
+    conflict: Cells = ()
+    """If impossible, clues that cannot be completed even with all the others left out."""
+    minimal: bool | None = None
+    """If impossible, whether leaving out any one of those was seen to allow a completion."""
+    reason: str | None = None
+    """Why it is impossible or unknown."""
+    notes: tuple[str, ...] = ()
+    """What was assumed, and what other values would allow."""
+    unknowns: Mapping[str, Number | None] = field(default_factory=dict, hash=False)
+    """The value of each letter in the grid; None if the cells do not fix it."""
+    steps: tuple[Step, ...] = ()
+    """If they were asked for, the way to the completion."""
+    otherwise: Square | None = None
+    """If 1..cells was assumed and is impossible, a completion in other numbers."""
+    _assumed: str | None = field(default=None, repr=False, compare=False)
+    """The values that were assumed, such as "1 to 9", if it is impossible in them."""
+    _least: bool = field(default=False, repr=False, compare=False)
+    """Whether the smallest sum was asked for."""
+    _letters: Lettered | None = field(default=None, repr=False, compare=False)
+    """The cells that hold letters, if it is impossible and they tie cells together."""
+
+    @property
+    def grid(self) -> list[list[Number]] | None:
+        return None if self.square is None else self.square.grid
+
+    @property
+    def sum(self) -> Number | None:
+        return None if self.square is None else self.square.sum
+
+    def _repr_html_(self) -> str:
+        clues = _clues(self)
+        marks = dict.fromkeys(cells_in(clues.given, self.problem), notebook.CLUE)
+        marks |= dict.fromkeys(self.conflict, notebook.FAULT)
+        shown = notebook.figure(clues if self.square is None else grid_of(self.square), "", marks)
+        verdict = _summary(self) if self.square else [_headline(self)]
+        shown += notebook.paragraphs([*verdict, *self.notes])
+        if self.otherwise is not None:
+            shown += self.otherwise._repr_html_()
+        return shown + notebook.numbered(step.text for step in self.steps)
+
+
+def _clues(result: Completion) -> Grid:
+    """Return the clues as they are shown, with any letters that count among them."""
+    clues = result.problem.written_clues
+    return clues if result._letters is None else replace(result._letters, **vars(clues))
+
+
+def _headline(result: Completion) -> str:
+    """Return the first thing that is said where there is no completion to show."""
+    if result._assumed:
+        return (
+            f"Impossible with the numbers {result._assumed}, which were assumed: {result.reason}."
+        )
+    return f"{result.status.capitalize()}: {result.reason}."
+
+
+def _summary(result: Completion, least: bool = False) -> list[str]:
+    """List the lines that go under a completed grid."""
+    noun, spelt = result.problem.sum_noun, result.problem.notation.spelt
+    opening = f"The smallest {noun} is" if least else noun.capitalize()
+    total = "" if result.sum is None else f"{opening} {spelt(result.sum)}. "
+    letters = [
+        f"{name} is not fixed" if value is None else f"{name} = {spelt(value)}"
+        for name, value in result.unknowns.items()
+    ]
+    lines = [", ".join(letters)] if letters else []
+    if not result.free:
+        others = {True: "This is the only completion", False: "There are other completions"}
+        ending = " with it." if least else "."
+        known = "" if result.unique is None else others[result.unique] + ending
+        return [(total + known).strip(), *lines] if total or known else lines
+    free = "1 cell is" if result.free == 1 else f"{result.free} cells are"
+    forced = (
+        f"Forced (row,column): {_named(result.forced)}" if result.forced else "No blank is forced."
+    )
+    return [f"{total}There are infinitely many completions: {free} free.", forced, *lines]
+
+
+def _named(cells: Cells) -> str:
+    shown = " ".join(f"({row},{column})" for row, column in cells[:MAX_NAMED])
+    return f"{shown} and {len(cells) - MAX_NAMED:,} more" if len(cells) > MAX_NAMED else shown
+
+
+def cells_in(mask: Array, problem: Problem) -> Cells:
+    """List the row and column of each cell in a mask."""
+    return tuple(map(problem.figure.position, np.flatnonzero(mask).tolist()))
+
+
+def conflict_reason(proof: Impossible, cells: Cells, problem: Problem) -> str:
+    """Say why these clues conflict, by the proof's own reason if it has one."""
+    if reason := worded(proof, problem):
+        return reason
+    if not cells:
+        return f"there is no such grid, even with no clues ({problem.without_clues()})"
+    return f"no completion has the marked clue{'s together' if len(cells) > 1 else ''}"
+
+
+def first_reason_note(first: Impossible, reason: str, problem: Problem) -> tuple[str, ...]:
+    """Make a note of the reason that was met with all the clues, if it adds anything."""
+    other = worded(first, problem)
+    return () if other in (None, reason) else (f"With all the clues, {other}.",)
+
+
+def advice(posed: Problem, looser: Problem) -> str:
+    """Say how a looser problem, which can be completed, is asked for."""
+    if looser.repeats != posed.repeats:
+        return "It can be completed if values may repeat: try --repeats."
+    return f"It can be completed with other numbers: try --values {looser.values}."
+
+
+def unknown_text(reason: str | None, notes: Sequence[str] = ()) -> str:
+    """Say that the work was stopped before there was an answer."""
+    return "\n".join([f"Unknown: {reason}. There may or may not be a completion.", *notes])
+
+
+def unread_data(reason: str, steps: bool) -> dict[str, object]:
+    """Make the JSON of a completion that was stopped before its problem had been read."""
+    placeholder = make_problem("none", 1)
+    return completion_data(Completion(status="unknown", problem=placeholder, reason=reason), steps)
+
+
+def completion_data(result: Completion, steps: bool) -> dict[str, object]:
+    grid = None if result.square is None else grid_of(result.square)
+    data: dict[str, object] = {"status": result.status, "grid": grid}
+    for name in ("sum", "conflict", "minimal", "reason", "unique", "free", "forced", "notes"):
+        data[name] = getattr(result, name)
+    data["unknowns"] = dict(result.unknowns)
+    data["otherwise"] = None if result.otherwise is None else grid_of(result.otherwise)
+    if steps:
+        data["steps"] = list(map(vars, result.steps))
+    return data
+
+
+def show_completion(
+    result: Completion, out: Output, steps: bool, title: str = "", draw: str | None = None
+) -> None:
+    """Write a result that is solved or impossible. `title` and `draw` are for a picture."""
+    clues, data = _clues(result), completion_data(result, steps)
+    if result.square is not None:
+        grid = grid_of(result.square)
+        said, way = _summary(result, result._least), numbered(result.steps)
+        if out.format not in REPORTS:
+            for note in result.notes:
+                log.info("%s", note)
+        remarks = "".join(f"\n# {line}" for line in [*said, *result.notes, *way])
+        text = grid_text(grid) + remarks if out.format == "text" else None
+        below = [*said[-1:], *way] if result.unknowns else way
+        out.grid(
+            grid,
+            data=data,
+            text=text,
+            title=title or " ".join(said[:1]),
+            clues=clues.given,
+            draw=draw,
+            notes=below,
+            labelled=steps,
+        )
+        return
+    marked = np.zeros(clues.shape, dtype=bool)
+    for place in result.conflict:
+        marked.flat[result.problem.figure.cell(*place) or 0] = True
+    text = "\n".join([_headline(result), *_conflict(result), *result.notes, *_otherwise(result)])
+    out.grid(
+        clues,
+        data=data,
+        text=text,
+        title=title or _headline(result),
+        clues=clues.given,
+        conflicts=marked,
+    )
+
+
+def _otherwise(result: Completion) -> list[str]:
+    if result.otherwise is None:
+        return []
+    lines, problem = [grid_text(grid_of(result.otherwise))], result.problem
+    if result.otherwise.sum is not None:
+        total = problem.notation.spelt(result.otherwise.sum)
+        lines.append(f"Its {problem.sum_noun} is {total}.")
+    return ["In other numbers:", *lines]
+
+
+def _conflict(result: Completion) -> list[str]:
+    cells, clues = result.conflict, _clues(result)
+    if not cells:
+        return []
+    lines, chosen = [], set(cells)
+    if result.problem.cells <= MAX_MARKED:
+        words = []
+        for cell, value in enumerate(chain(*clues.tolist())):
+            word = clues.texts.get(cell) or spell(value, "text", ".", clues.notation)
+            words.append(f"[{word}]" if clues.figure.position(cell) in chosen else f"{word} ")
+        drawn = as_text(clues.figure, words).split("\n")
+        lines = [line.rstrip() for line in drawn]
+    which = "in brackets" if lines else f"at (row,column) {_named(cells)}"
+    if len(cells) == 1:
+        lines.append(f"The clue {which} is impossible on its own.")
+    else:
+        lines.append(f"The {len(cells):,} clues {which} conflict.")
+    if not result.minimal:
+        lines.append("The search stopped early, so this set may not be minimal.")
+    elif len(cells) > 1:
+        lines[-1] += " Without any one of them, the rest of them can be completed."
+    return lines

@@ -1,0 +1,255 @@
+"""Counts as text, JSON, HTML, or a table in any other format."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, field
+from operator import sub
+from typing import Any
+
+from frenicle.formats.write import notebook
+from frenicle.formats.write.columns import aligned
+from frenicle.formats.write.styles import spell
+from frenicle.formats.write.tables import BFile, Table
+from frenicle.models.notation import Notation
+from frenicle.models.numbers import Number
+from frenicle.models.problem import Problem
+from frenicle.reports.output import Output, public_fields
+
+BAR = 24
+"""The length of a chart's longest bar, in characters."""
+STOPPED = "Stopped at the time limit, with no count."
+STOPPED_READING = "Stopped at the time limit, while the problem was read."
+
+_PLAIN = "none", "dihedral"
+_MEANING = {
+    "none": "every grid counted",
+    "dihedral": "up to rotation and reflection",
+    "complement": "up to complement",
+    "torus": "on the torus",
+    "all": "up to all symmetry of the rules",
+}
+
+
+@dataclass(frozen=True)
+class SumCount:
+    """What the count would be with only this sum. `sum` is None if no rule has one."""
+
+    sum: Number | None
+    raw: int
+    distinct: int | None
+    classes: int | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class CellCount:
+    """What the count would be with this value as a clue in the chosen cell."""
+
+    value: Number
+    raw: int
+    distinct: int | None
+    classes: int | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class BoundCount:
+    """What the count would be with no value above this bound."""
+
+    bound: Number
+    raw: int
+    distinct: int | None
+    classes: int | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Count:
+    """The result of `count`. If it is not `complete`, the counts are None and the tables empty."""
+
+    raw: int | None
+    """The number of filled grids."""
+    distinct: int | None
+    """The number of classes under rotation and reflection. A raw count has none."""
+    classes: int | None
+    """The number of classes under the symmetry `up_to`."""
+    up_to: str
+    by_sum: tuple[SumCount, ...]
+    by_cell: tuple[CellCount, ...]
+    complete: bool
+    engine: str
+    by_bound: tuple[BoundCount, ...] = ()
+    _asked: tuple[Problem, str | None, bool] | None = field(default=None, repr=False, compare=False)
+    """For a table's title: the problem, the cell of `by_cell`, and whether sums were asked for."""
+
+    def _repr_html_(self) -> str:
+        if not self.complete:
+            return notebook.paragraphs([STOPPED])
+        nested = bool(self.by_bound) and not self.by_sum and not self.by_cell
+        key = "value" if self.by_cell else "bound" if nested else "sum"
+        columns = _columns(key, self, self.up_to not in _PLAIN)
+        rows = [astuple(row) for row in self.by_cell or self.by_sum or self.by_bound]
+        rows = [row for row in rows if row[0] is not None]
+        if not nested:
+            rows.append(("all", self.raw, self.distinct, self.classes))
+        shown = [[row[0], *(f"{n or 0:,}" for n in row[1 : len(columns)])] for row in rows]
+        return notebook.table(columns, shown, f"engine: {self.engine}")
+
+
+def no_count(up_to: str, engine: str) -> Count:
+    """Make the result of a count that was stopped."""
+    return Count(None, None, None, up_to, (), (), False, engine)
+
+
+def stopped_text(problem: Problem, done: float, pieces: float, has_checkpoint: bool) -> str:
+    text = f"Stopped at the time limit, with no count for {problem}."
+    if pieces:
+        text += f" {done:,} of {pieces:,} pieces were done."
+    if has_checkpoint:
+        text += " The same command goes on from the checkpoint."
+    return text
+
+
+def completions_text(count: Count) -> str:
+    """Word the count of a grid's completions."""
+    if not count.complete:
+        return STOPPED
+    noun = "completion" if count.raw == 1 else "completions"
+    return f"{count.raw:,} {noun}, {count.distinct:,} distinct under rotation and reflection"
+
+
+def _columns(key: str, count: Count, classes: bool) -> list[str]:
+    if count.distinct is None:
+        return [key, "raw"]
+    return [key, "raw", "distinct", "classes"] if classes else [key, "raw", "distinct"]
+
+
+def show_count(count: Count, out: Output, classes: bool, own_title: str = "") -> None:
+    """Write one count: by a cell if asked, by bound if only that was asked, or else by sum.
+
+    Here and below, `classes` says whether each row gives its classes.
+    """
+    assert count._asked
+    problem, cell, by_sum = count._asked
+    title, nested = str(problem), bool(count.by_bound) and not cell and not by_sum
+    if count.by_bound and not nested:
+        title += f", bound {count.by_bound[-1].bound}"
+    if cell:
+        title += f", by the value at {cell}"
+    title = own_title or title
+    found = count.by_cell if cell else count.by_bound if nested else count.by_sum
+    rows = [list(vars(row).values()) for row in found]
+    key = "value" if cell else "bound" if nested else problem.sum_noun
+    columns = _columns(key, count, classes)
+    width = len(columns)
+    footer = None if nested else ["all", count.raw, count.distinct, count.classes][:width]
+    table = Table(title, columns, [row[:width] for row in rows], footer)
+    lines = [title, *(_text(table, problem.notation) if rows else [])]
+    for at, name in list(enumerate(columns))[2:]:
+        if not nested and sum(row[at] or 0 for row in rows) != getattr(count, name):
+            lines.append(f"A class can be in several rows, so the {name} column does not add up.")
+            break
+    summary = f"{count.raw:,} raw"
+    if count.distinct is not None:
+        summary = f"{count.distinct:,} distinct, {summary}"
+    if count.up_to not in _PLAIN:
+        summary += f", {count.classes:,} {_MEANING[count.up_to]}"
+    lines.append(f"{summary} (engine: {count.engine})")
+    bfile = _bfile(f"{title}, by {key}, {_meaning(count)}", key, rows)
+    out.table(table, text="\n".join(lines), data=count_data(count, classes), bfile=bfile)
+
+
+def show_sizes(
+    problems: Sequence[Problem],
+    counts: Sequence[Count],
+    out: Output,
+    classes: bool,
+    triangle: bool,
+    orders: range,
+    sums: str | None,
+) -> None:
+    """Write the counts at a range of `orders`, or at each n×k of them if it is a `triangle`."""
+    up_to, first = counts[0].up_to, problems[0]
+    columns = _columns("size", counts[0], up_to not in _PLAIN)
+    rows = [
+        [str(p.figure).replace("×", "x"), c.raw, c.distinct, c.classes][: len(columns)]
+        for p, c in zip(problems, counts, strict=True)
+    ]
+    title = [first.family, f"{rows[0][0]} to {rows[-1][0]}"]
+    title += [part for part in first.particulars if part in problems[-1].particulars]
+    title += [f"all the sums {sums} together"] if sums else []
+    title += [f"bound {row.bound}" for row in counts[0].by_bound[-1:]]
+    table = Table(", ".join(title), columns, rows)
+    order = f"the triangle n x k, {orders.start} <= k <= n, by rows" if triangle else "by order"
+    comment = f"frenicle count: {table.title}, {order}, {_meaning(counts[0])}"
+    if not triangle:
+        comment += _meaning_of_index("order", orders.start, orders.step)
+    elif orders.step > 1:
+        comment += f"; n and k go in steps of {orders.step}"
+    offset = orders.start // orders.step
+    terms = [(index, count.classes or count.raw or 0) for index, count in enumerate(counts, offset)]
+    out.table(
+        table,
+        text="\n".join([table.title, *_text(table, first.notation, bars=False)]),
+        data=sizes_data(problems, counts, classes),
+        bfile=BFile(terms, [comment]),
+    )
+
+
+def count_data(count: Count, classes: bool = False) -> dict[str, object]:
+    def fields(row: object) -> dict[str, object]:
+        return {k: v for k, v in vars(row).items() if k != "classes" or classes}
+
+    tables = {name: getattr(count, name) for name in ("by_sum", "by_cell", "by_bound")}
+    return public_fields(count) | {name: list(map(fields, rows)) for name, rows in tables.items()}
+
+
+def sizes_data(
+    problems: Sequence[Problem], counts: Sequence[Count], classes: bool
+) -> dict[str, object]:
+    sizes = [
+        {"size": _size(p), **count_data(c, classes)} for p, c in zip(problems, counts, strict=False)
+    ]
+    return {"sizes": sizes, "complete": counts[-1].complete}
+
+
+def _meaning(count: Count) -> str:
+    return _MEANING["none" if count.distinct is None else count.up_to]
+
+
+def _size(problem: Problem) -> object:
+    return problem.shape if problem.is_grid else problem.figure.size
+
+
+def _bfile(comment: str, key: str, rows: list[list[Any]]) -> BFile | None:
+    """List the classes, if the keys are whole and evenly spaced. An index is key // step."""
+    keys = [row[0] for row in rows]
+    if not all(isinstance(k, int) for k in keys) or len(steps := set(map(sub, keys[1:], keys))) > 1:
+        return None
+    step = max(steps, default=1)
+    if keys:
+        comment += _meaning_of_index(key, keys[0], step)
+    return BFile(
+        [(row[0] // step, row[3] or row[1]) for row in rows], [f"frenicle count: {comment}"]
+    )
+
+
+def _meaning_of_index(key: str, first: int, step: int) -> str:
+    """Say what a b-file's index n stands for, if it is not the key itself."""
+    if step == 1:
+        return ""
+    return f"; the {key} is {step}n" + (f" + {first % step}" if first % step else "")
+
+
+def _text(table: Table, notation: Notation, bars: bool = True) -> list[str]:
+    """Lay a table out in aligned columns, with bars that show the last column."""
+    cells = [list(table.columns)] + [
+        [
+            row[0] if isinstance(row[0], str) else spell(row[0], "text", "none", notation),
+            *("?" if n is None else f"{n:,}" for n in row[1:]),
+        ]
+        for row in table.rows
+    ]
+    lines = aligned(cells, "  ")
+    if bars and len(table.rows) > 1:
+        sizes = [int(row[-1] or 0) for row in table.rows]
+        largest = max(sizes)
+        for at, size in enumerate(sizes, 1):
+            lines[at] += f"  {'█' * -(-size * BAR // largest)}" if size else ""
+    return lines

@@ -1,0 +1,64 @@
+"""The steps of a worked solution: each of the solver's moves, as a few sentences."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import assert_never
+
+from frenicle.formats.write.arithmetic import sentence
+from frenicle.models.numbers import Number
+from frenicle.models.problem import Problem
+from frenicle.models.unknowns import Lettered
+from frenicle.reports.telling import cases, sums
+from frenicle.reports.telling.equations import solved
+from frenicle.reports.telling.names import Names
+from frenicle.solver.puzzles.steps import moves
+from frenicle.solver.puzzles.steps.moves import Move
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a worked solution. It follows from the clues and the steps before it."""
+
+    cell: tuple[int, int] | None
+    """Its row and column, from 1. None where the step finds a sum or a letter."""
+    value: Number
+    technique: str
+    """One of sum, centre, line, unused, compare, algebra, trial and choice."""
+    text: str
+
+
+def in_words(
+    made: Iterable[Move], problem: Problem, letters: Lettered | None = None
+) -> tuple[Step, ...]:
+    names, steps = Names(problem, problem.clues.entries(), letters), []
+    for move in made:
+        cell = (
+            problem.figure.position(move.variable) if 0 <= move.variable < problem.cells else None
+        )
+        steps.append(Step(cell, move.value, move.technique.value, _told(move, names)))
+        names.known[move.variable] = move.value
+    return tuple(steps)
+
+
+def numbered(steps: Sequence[Step]) -> list[str]:
+    return [f"{number}. {step.text}" for number, step in enumerate(steps, 1)]
+
+
+def _told(move: Move, names: Names) -> str:
+    match reason := move.reason:
+        case moves.Stated():
+            return sentence(f"{names.name(move.variable)} is given: {names.spelt(move.value)}")
+        case moves.Shared():
+            return sums.shared(reason, move, names)
+        case moves.Centred():
+            return sums.centred(reason, move, names)
+        case moves.Solves():
+            return solved(reason.mixture, move, names)
+        case moves.Narrowed():
+            return cases.narrowed(reason, move, names)
+        case moves.Tried():
+            return cases.tried(reason, move, names)
+        case moves.Chosen():
+            return cases.chosen(reason, move, names)
+        case _:
+            assert_never(reason)

@@ -1,0 +1,113 @@
+"""The verdicts of `validate`, as text and JSON."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from frenicle.models.checking.faults import Violation
+from frenicle.models.numbers import Number
+from frenicle.reports.check_report import violation_data, violation_lines
+from frenicle.reports.output import Output, public_fields
+
+SHOWN = 50
+"""The most failures in the text. JSON has them all."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The verdict on one square. `subject` names its method or function, or is like "square 1"."""
+
+    subject: str
+    shape: tuple[int, int]
+    family: str
+    solver: bool = False
+    """Whether CP-SAT finds the square a solution of the model."""
+    arithmetic: bool = False
+    sum: Number | None = None
+    violations: tuple[Violation, ...] = ()
+    error: str | None = None
+    """Why there was no square to judge, if a function or program failed or gave another thing."""
+    order: int | None = None
+    """A square's side, or another figure's size."""
+    _sum_noun: str = field(default="sum", repr=False, compare=False)
+
+    @property
+    def valid(self) -> bool:
+        return self.solver and self.arithmetic
+
+
+@dataclass(frozen=True)
+class Validation:
+    """What `validate` found. It is true if every square is valid."""
+
+    results: tuple[Verdict, ...]
+    _by_order: bool = field(default=False, repr=False, compare=False)
+    """Whether the squares were made for each order, and not given."""
+    _beyond_family: bool = field(default=False, repr=False, compare=False)
+    """Whether they were held to a user's rules or to a figure, and not just to a family."""
+
+    @property
+    def valid(self) -> bool:
+        return not self.failures
+
+    @property
+    def failures(self) -> tuple[Verdict, ...]:
+        return tuple(result for result in self.results if not result.valid)
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+def show_validation(found: Validation, out: Output) -> None:
+    data = {"valid": found.valid, "results": [_data(result) for result in found.results]}
+    out.report(text="\n".join(_lines(found)), data=data)
+
+
+def _data(result: Verdict) -> dict[str, object]:
+    faults = [violation_data(fault) for fault in result.violations]
+    return (
+        {"valid": result.valid, "order": result.order}
+        | public_fields(result)
+        | {"violations": faults}
+    )
+
+
+def _lines(found: Validation) -> Iterator[str]:
+    by_order, claim = found._by_order, "a solution" if found._beyond_family else None
+    if by_order:
+        for subject, results in groupby(found.results, lambda result: result.subject):
+            if passed := [result for result in results if result.valid]:
+                orders = _runs([result.order or result.shape[0] for result in passed])
+                kind = claim or passed[0].family
+                noun = "orders" if len(passed) > 1 else "order"
+                yield f"{subject}: {kind} at {noun} {orders}"
+    failures, count = found.failures, len(found.results)
+    for result in failures[:SHOWN]:
+        name = (
+            f"{result.subject} at order {result.order or result.shape[0]}"
+            if by_order
+            else result.subject
+        )
+        yield f"{name}: {result.error or f'not {claim or result.family}'}"
+        yield from (f"  {line}" for line in violation_lines(result.violations, 4))
+        if result.solver != result.arithmetic:
+            yield "  CP-SAT and arithmetic disagree, which is a bug in frenicle: please report it"
+    if len(failures) > SHOWN:
+        yield f"and {len(failures) - SHOWN:,} more"
+    only = found.results[0]
+    if failures:
+        yield f"{len(failures):,} of {count:,} failed"
+    elif count == 1:
+        total = "" if only.sum is None else f", with {only._sum_noun} {only.sum}"
+        yield f"valid: CP-SAT and arithmetic both confirm that it is {claim or only.family}{total}"
+    else:
+        yield f"valid: CP-SAT and arithmetic both confirm all {count:,} squares"
+
+
+def _runs(orders: list[int]) -> str:
+    """Write orders in the short form that --orders takes, such as 3..9:2."""
+    steps = {b - a for a, b in pairwise(orders)}
+    if len(orders) > 3 and len(steps) == 1:
+        return f"{orders[0]}..{orders[-1]}" + (f":{steps.pop()}" if steps != {1} else "")
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(orders), lambda p: p[1] - p[0])]
+    return ",".join(f"{r[0]}..{r[-1]}" if len(r) > 2 else ",".join(map(str, r)) for r in runs)
