@@ -21,7 +21,7 @@ from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Pool
 
-SMALL = 100
+MAX_CELLS_FOR_ALL_SWAPS = 100
 """Up to this many cells, every exchange is tried."""
 
 
@@ -51,12 +51,10 @@ def _places(cells: Iterable[int], problem: Problem) -> tuple[tuple[int, int], ..
 
 def violations(problem: Problem, grid: Array) -> tuple[Violation, ...]:
     """The broken rules, then what is wrong with the values. There are none for a solution."""
-    spelt = problem.notation.spelt
     sums = [
         Violation(
             "sum",
-            f"{broken.name} adds up to {spelt(broken.total)}, not {spelt(broken.expected)}"
-            + " (if these decimals are rounded, give fractions)" * _near(broken, grid),
+            _missed_total(broken, grid, problem),
             _places(broken.cells, problem),
             broken.total,
             broken.expected,
@@ -65,6 +63,14 @@ def violations(problem: Problem, grid: Array) -> tuple[Violation, ...]:
     ]
     others = islice(_other_faults(problem, grid), MAX_LISTED)
     return (*sums, *others, *_value_faults(problem, grid))
+
+
+def _missed_total(broken: BrokenRule, grid: Array, problem: Problem) -> str:
+    spelt = problem.notation.spelt
+    text = f"{broken.name} adds up to {spelt(broken.total)}, not {spelt(broken.expected)}"
+    if _near(broken, grid):
+        text += " (if these decimals are rounded, give fractions)"
+    return text
 
 
 def _other_faults(problem: Problem, grid: Array) -> Iterator[Violation]:
@@ -115,17 +121,17 @@ def _value_faults(problem: Problem, grid: Array) -> Iterator[Violation]:
     for kind, label, numbers in faults:
         if len(numbers):
             shown = ", ".join(map(problem.notation.spelt, numbers[:10].tolist()))
-            more = f" and {len(numbers) - 10:,} more" * (len(numbers) > 10)
+            more = f" and {len(numbers) - 10:,} more" if len(numbers) > 10 else ""
             listed = numbers[:MAX_LISTED]
-            cells = np.flatnonzero(np.isin(grid, listed))[: MAX_LISTED * (kind != "missing")]
-            places = _places(cells, problem)
+            cells = np.flatnonzero(np.isin(grid, listed))[:MAX_LISTED]
+            places = () if kind == "missing" else _places(cells, problem)
             yield Violation(kind, f"{label}: {shown}{more}", places, values=tuple(listed.tolist()))
 
 
 def mending_swap(problem: Problem, grid: Array) -> tuple[tuple[int, int], ...] | None:
     """Two cells, counted from 1, whose exchange makes a grid that breaks rules keep them all."""
     flat = grid.ravel()
-    if grid.size <= SMALL:
+    if grid.size <= MAX_CELLS_FOR_ALL_SWAPS:
         batches = iter([np.transpose(np.triu_indices(grid.size, 1))])
     elif problem.statements:
         return None

@@ -36,7 +36,7 @@ def properties(problem: Problem, grids: Array) -> dict[str, Array]:
         return {problem.figure.family: eligible & obey(own, grids)} | normal
     layout = Layout((grids.shape[1], grids.shape[2]))
     modest = 2 < layout.shape[0] <= MAX_UNASKED_SIDE
-    unasked = ["heterosquare"] + ["antimagic", "multiplicative"] * (not modest)
+    unasked = ["heterosquare"] if modest else ["heterosquare", "antimagic", "multiplicative"]
     found: dict[str, Array] = {}
     tested: dict[tuple[Constraint, ...], Array] = {}
     for name, family in FAMILIES.items():

@@ -15,13 +15,14 @@ def recognised(grid: Array) -> tuple[str, str] | None:
     if (offsets % step != 0).any() or offsets.max() != step * (grid.size - 1):
         return None
     ranks = (offsets // step).astype(np.int64) + 1
-    wanted = {"": ranks, "complemented": grid.size + 1 - ranks}
+    wanted = {False: ranks, True: grid.size + 1 - ranks}
     shape = grid.shape[0], grid.shape[1]
     for method in (method for method in METHODS.values() if method.fits(shape)):
         moved = images(method.build(shape))
-        for change, target in wanted.items():
-            for move, image in moved.items():
+        for complemented, target in wanted.items():
+            for index, (move, image) in enumerate(moved.items()):
                 if (image[0] == target[0]).all() and (image == target).all():
-                    steps = [name for name in (move, change) if name not in ("", "unchanged")]
-                    return method.name, " and ".join(steps) or move
+                    if complemented:
+                        move = f"{move} and complemented" if index else "complemented"
+                    return method.name, move
     return None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from frenicle.models.figures.shapes import Plan
+from frenicle.models.figures.shapes import FigurePlan
 from frenicle.models.numbers import Array
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def graph_plan(
     edge_magic: bool,
     vertices: bool,
     automorphisms: Callable[[Array], Iterable[Array]],
-) -> Plan:
+) -> FigurePlan:
     """Lay a graph out. The plan's keys number the vertices and then the edges.
 
     Each edge has a line if it is `edge_magic`, and otherwise each vertex has. The `vertices` may
@@ -38,7 +38,7 @@ def graph_plan(
         name = f"{name} with its {'ends' if key in ends else 'edges'}"
         lines.append((name, [*(first + np.flatnonzero(meeting[key, first:])).tolist()]))
     points = _points(len(number), ends)
-    return Plan(
+    return FigurePlan(
         [range(len(number)), list(ends)] if vertices else [list(ends)],
         points.__getitem__,
         [move.item for move in automorphisms(meeting)],

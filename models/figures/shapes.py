@@ -15,7 +15,7 @@ _RISE = math.sqrt(3) / 2
 
 
 @dataclass(frozen=True)
-class Plan:
+class FigurePlan:
     """A figure in terms of keys, which may be anything that names its cells."""
 
     rows: Sequence[Sequence[Hashable]]
@@ -89,7 +89,7 @@ _TRIANGLE_MOVES: list[Callable[[Key], Hashable]] = [
 ]
 
 
-def triangle(n: int) -> Plan:
+def triangle(n: int) -> FigurePlan:
     """The three sides have one sum."""
     sides = {
         "the left side": [(n - 1 - k, k, 0) for k in range(n)],
@@ -97,10 +97,10 @@ def triangle(n: int) -> Plan:
         "the bottom side": [(0, n - 1 - k, k) for k in range(n)],
     }
     rows = _by_height({key for side in sides.values() for key in side}, _corner_weights)
-    return Plan(rows, _corner_weights, _TRIANGLE_MOVES, sides.items())
+    return FigurePlan(rows, _corner_weights, _TRIANGLE_MOVES, sides.items())
 
 
-def triangle_blocks(n: int) -> Plan:
+def triangle_blocks(n: int) -> FigurePlan:
     """Every triangle of side 2, pointing up or down, has one sum."""
     cells = {*_triples(n - 1), *_triples(n - 2)}
     ordered = sorted(cells, key=lambda key: (-key[0], key[2] - key[1]))
@@ -111,10 +111,10 @@ def triangle_blocks(n: int) -> Plan:
         if cells.issuperset(block):
             blocks.append(("the triangle round {0}", block))
     rows = [list(row) for _, row in groupby(ordered, lambda key: key[0])]
-    return Plan(rows, _corner_weights, _TRIANGLE_MOVES, blocks, tile="triangle")
+    return FigurePlan(rows, _corner_weights, _TRIANGLE_MOVES, blocks, tile="triangle")
 
 
-def hexagon(n: int) -> Plan:
+def hexagon(n: int) -> FigurePlan:
     """Every straight row, in all three directions, has one sum."""
     span = range(1 - n, n)
 
@@ -128,10 +128,10 @@ def hexagon(n: int) -> Plan:
         for axis, k in product((1, 2), span)
     ]
     moves = [lambda k: (-k[1], -k[2], -k[0]), _TRIANGLE_MOVES[1]]
-    return Plan(rows, point, moves, lines, tile="hexagon")
+    return FigurePlan(rows, point, moves, lines, tile="hexagon")
 
 
-def star(n: int, step: int = 2) -> Plan:
+def star(n: int, step: int = 2) -> FigurePlan:
     """The four numbers on every line have one sum."""
     if not 2 <= step < n / 2:
         steps = "the step 2" if n < 7 else f"a step from 2 to {(n - 1) // 2}"
@@ -146,14 +146,14 @@ def star(n: int, step: int = 2) -> Plan:
         ("the line from {0} to {1}", [(k + d) % (2 * n) for d in (0, 1, 2 * step - 1, 2 * step)])
         for k in range(0, 2 * n, 2)
     ]
-    return Plan(_by_height(range(2 * n), point), point, _ring_moves(n), lines)
+    return FigurePlan(_by_height(range(2 * n), point), point, _ring_moves(n), lines)
 
 
 def _ring_moves(n: int) -> list[Callable[[Key], Hashable]]:
     return [lambda k: (k + 2) % (2 * n), lambda k: -k % (2 * n)]
 
 
-def cycle(n: int) -> Plan:
+def cycle(n: int) -> FigurePlan:
     """The three numbers on every side have one sum."""
 
     def point(k: int) -> complex:
@@ -163,10 +163,10 @@ def cycle(n: int) -> Plan:
     sides = [(f"side {k + 1}", [2 * k, 2 * k + 1, (2 * k + 2) % (2 * n)]) for k in range(n)]
     places = [f"{'side' if k % 2 else 'corner'} {k // 2 + 1}" for k in range(2 * n)]
     places[1::2] = [f"the middle of {side}" for side in places[1::2]]
-    return Plan([range(2 * n)], point, _ring_moves(n), sides, column=float, places=places)
+    return FigurePlan([range(2 * n)], point, _ring_moves(n), sides, column=float, places=places)
 
 
-def path(n: int) -> Plan:
+def path(n: int) -> FigurePlan:
     """Every edge, with its two ends, has one sum."""
 
     def point(k: int) -> complex:
@@ -174,7 +174,7 @@ def path(n: int) -> Plan:
 
     edges = [(f"edge {k + 1} with its ends", range(2 * k, 2 * k + 3)) for k in range(n)]
     places = [f"{'edge' if k % 2 else 'vertex'} {k // 2 + 1}" for k in range(2 * n + 1)]
-    return Plan([range(2 * n + 1)], point, [lambda k: 2 * n - k], edges, float, places=places)
+    return FigurePlan([range(2 * n + 1)], point, [lambda k: 2 * n - k], edges, float, places=places)
 
 
 _CUBE_STEPS = {2: (1.6, 0.6, 2.7), 3: (1.4, 0.6, 1.9), 4: (1.3, 0.6, 2.2), 5: (2.7, 0.4, 2.9)}
@@ -185,7 +185,7 @@ cells that are not its own. Larger cubes take roomier steps by a formula.
 """
 
 
-def cube(n: int) -> Plan:
+def cube(n: int) -> FigurePlan:
     """Rows, columns, pillars and the four space diagonals have one sum."""
     span, last = range(n), n - 1
     pairs = list(product(span, span))
@@ -206,14 +206,14 @@ def cube(n: int) -> Plan:
         for i, j in product((0, last), repeat=2)
     ]
     moves = [*_TRIANGLE_MOVES, lambda k: (last - k[0], k[1], k[2])]
-    return Plan(rows, point, moves, lines, lambda k: k[2], paragraph=n, dashed=4)
+    return FigurePlan(rows, point, moves, lines, lambda k: k[2], paragraph=n, dashed=4)
 
 
 @dataclass(frozen=True)
 class Kind:
     """A family of figures: its plan, its least size, and its number of cells at each size."""
 
-    plan: Callable[..., Plan]
+    plan: Callable[..., FigurePlan]
     least: int
     cells: Callable[[int], int]
 

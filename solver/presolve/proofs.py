@@ -1,4 +1,4 @@
-"""Proofs that a problem has no solution, as data. `api/reasons.py` puts them into words."""
+"""Proofs that a problem has no solution, as data. `reports/reasons.py` words them."""
 
 from dataclasses import dataclass
 from typing import TypeAlias

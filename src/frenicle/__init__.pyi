@@ -8,9 +8,9 @@ from .api.files import read, write
 from .api.formulas import formula
 from .api.graphs import labelling
 from .api.groups import group
-from .api.listing import solutions
 from .api.problems import blocks, cp_model, magic, problem, read_problem, semimagic
-from .api.puzzles import puzzle, puzzles
+from .api.puzzle_making import puzzle, puzzles
+from .api.streaming import solutions
 from .api.validating import validate
 from .models.checking.faults import Violation
 from .models.errors import FrenicleError, ImpossibleError, InputError, LimitError

@@ -72,7 +72,7 @@ def stopped_after_some(monkeypatch):
         yield from stacks(problem, **how | {"limit": 5})
         raise frenicle.LimitError("the time limit was reached")
 
-    from frenicle.api.listing import stacks
+    from frenicle.api.streaming import stacks
 
     monkeypatch.setattr("frenicle.cli.list.stacks", some)
 

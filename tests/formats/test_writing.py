@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 import frenicle
 from frenicle import InputError, LimitError
-from frenicle.cli.output import BFile, Output, Table
+from frenicle.cli.emitting import CommandOutput
 from frenicle.formats.read import parse_grids
 from frenicle.formats.write import styles, workbook
 from frenicle.formats.write.columns import aligned
+from frenicle.formats.write.count_tables import BFile, CountTable
 from frenicle.formats.write.grids import write_stream
 from frenicle.models.grid import Grid
 
@@ -65,14 +66,16 @@ def test_a_stream_is_read_back_however_it_is_cut(monkeypatch, format, shape, sum
 
 def test_json_is_one_object_a_line_and_text_is_aligned(capsys):
     stack = np.array([[[1, 200], [-3, 0]]] * 2)
-    Output("json", None).squares([(stack, [5, Fraction(3, 2)])])
+    CommandOutput("json", None).squares([(stack, [5, Fraction(3, 2)])])
     lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert lines == [{"grid": stack[0].tolist(), "sum": total} for total in (5, "3/2")]
-    Output("text", None).squares([(stack, 5)])
+    CommandOutput("text", None).squares([(stack, 5)])
     assert capsys.readouterr().out == "# sum 5\n  1 200\n -3   0\n\n# sum 5\n  1 200\n -3   0\n"
 
 
-TABLE = Table("t", ["=name|_&", "raw"], [["3×3", 10**23 + 1], [Fraction(1, 2), 376]], ["all", None])
+TABLE = CountTable(
+    "t", ["=name|_&", "raw"], [["3×3", 10**23 + 1], [Fraction(1, 2), 376]], ["all", None]
+)
 
 
 @pytest.mark.parametrize(
@@ -86,13 +89,13 @@ TABLE = Table("t", ["=name|_&", "raw"], [["3×3", 10**23 + 1], [Fraction(1, 2), 
 )
 def test_tables_keep_text_as_text(capsys, format, parts):
     sequence = BFile([(2, 3), (3, 10**30)], ["n × n\nmore"])
-    Output(format, None).table(TABLE, text="", data=None, bfile=sequence)
+    CommandOutput(format, None).table(TABLE, text="", data=None, bfile=sequence)
     written = capsys.readouterr().out
     assert all(part in written for part in parts)
 
 
 def test_a_workbook_keeps_long_integers_exact_and_makes_no_formula(tmp_path):
-    Output("xlsx", str(tmp_path / "t.xlsx")).table(TABLE, text="", data=None)
+    CommandOutput("xlsx", str(tmp_path / "t.xlsx")).table(TABLE, text="", data=None)
     sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
     assert [(sheet[at].value, sheet[at].data_type) for at in ("A1", "B2", "A3", "B3")] == [
         ("=name|_&", "s"),
@@ -111,7 +114,7 @@ def test_a_file_is_written_whole_or_not_at_all(tmp_path, format, error):
 
     (path := tmp_path / "out").write_text("precious")
     with pytest.raises(error):
-        Output(format, str(path)).squares(batches())
+        CommandOutput(format, str(path)).squares(batches())
     assert path.read_text() == "precious" and os.listdir(tmp_path) == ["out"]
 
 
@@ -141,7 +144,9 @@ def test_a_pipe_is_written_to_and_not_replaced(cli, tmp_path):
 
 def test_a_result_that_is_no_answer_makes_no_data_file(tmp_path):
     grid = Grid.from_rows([[1, None]])
-    Output("csv", str(tmp_path / "out")).grid(grid, data=None, text="no", conflicts=grid.given)
+    CommandOutput("csv", str(tmp_path / "out")).grid(
+        grid, data=None, text="no", conflicts=grid.given
+    )
     assert not os.listdir(tmp_path)
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import frenicle
 from frenicle.pictures import boards, canvas
-from frenicle.pictures.marks import Board
+from frenicle.pictures.marks import MarkedGrid
 
 SIZES = {
     "triangle": [2, 3, 6],
@@ -28,7 +28,7 @@ PROBLEMS = [
 def cells_crossed(problem):
     """For each line in the picture, the circles that it enters."""
     axes = canvas.page(1, 1)
-    boards.draw(axes, Board(problem.clues), 0, 0, 1)
+    boards.draw(axes, MarkedGrid(problem.clues), 0, 0, 1)
     centres = np.array([circle.center for circle in axes.patches])
     for line in (line for drawn in axes.collections for line in drawn.get_segments()):
         starts, spans = line[:-1, None], np.diff(line, axis=0)[:, None]

@@ -7,8 +7,9 @@ import pytest
 
 import frenicle
 from frenicle import construct
-from frenicle.cli.output import Output, Table
+from frenicle.cli.emitting import CommandOutput
 from frenicle.formats import kinds
+from frenicle.formats.write.count_tables import CountTable
 from frenicle.formats.write.sections import Item, Section
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.grid import Grid
@@ -41,9 +42,11 @@ def test_a_title_stays_text(tmp_path):
 
 
 def test_clues_and_conflicts_are_marked(capsys):
-    Output("svg", None).grid(SQUARE, data=None, clues=CORNERS)
+    CommandOutput("svg", None).grid(SQUARE, data=None, clues=CORNERS)
     assert texts(capsys.readouterr().out, "700") == list("8642")
-    Output("svg", None).grid(SQUARE.keeping(CORNERS), data=None, conflicts=np.eye(3) * CORNERS > 0)
+    CommandOutput("svg", None).grid(
+        SQUARE.keeping(CORNERS), data=None, conflicts=np.eye(3) * CORNERS > 0
+    )
     assert texts(capsys.readouterr().out, "700") == list("82")
 
 
@@ -69,9 +72,9 @@ def test_the_stages_show_the_letters_and_the_exchanges(cli):
 
 def test_a_gallery_stops_reading_when_it_is_full(capsys, caplog):
     endless = iter(lambda: (np.ones((7, 1, 1), dtype=int), 9), None)
-    Output("svg", None).squares(endless, title="ones")
+    CommandOutput("svg", None).squares(endless, title="ones")
     assert texts(capsys.readouterr().out).count("sum 9") == 60 and "first 60" in caplog.text
-    Output("svg", None).squares([], title="none")
+    CommandOutput("svg", None).squares([], title="none")
     assert not capsys.readouterr().out.count("sum")
 
 
@@ -82,7 +85,9 @@ def test_the_classes_in_a_file_make_a_gallery(cli):
 
 @pytest.mark.parametrize("rows", [[], [(16, 2), (18, 0), (24, 5)], [("2×2", 3), ("6×6", 10**30)]])
 def test_a_histogram(capsys, rows):
-    Output("svg", None).table(Table(r"$\x$", ["sum", "distinct"], rows), text="", data=None)
+    CommandOutput("svg", None).table(
+        CountTable(r"$\x$", ["sum", "distinct"], rows), text="", data=None
+    )
     shown = texts(capsys.readouterr().out)
     assert {r"$\x$", "distinct", *(str(key) for key, _ in rows)} <= set(shown)
     assert not any("math" in text for text in shown)
@@ -93,12 +98,12 @@ def test_a_puzzle_sheet_has_its_key_on_pages_of_its_own(tmp_path, capsys):
         puzzle, answer = Item("1", SQUARE.keeping(CORNERS)), Item("1", SQUARE)
         return [Section("Sheet", [puzzle] * count, ["Rules"]), Section("Key", [answer] * count)]
 
-    Output("svg", None).worksheet(sections(1), data=[])
+    CommandOutput("svg", None).worksheet(sections(1), data=[])
     shown = texts(capsys.readouterr().out)
     assert Counter(shown) == Counter(["Sheet", "Rules", *"18642", "Key", *"1816357492"])
     for puzzles, pages in [(1, 2), (24, 3)]:
         sheet = tmp_path / f"{puzzles}.pdf"
-        Output("pdf", str(sheet)).worksheet(sections(puzzles), data=[])
+        CommandOutput("pdf", str(sheet)).worksheet(sections(puzzles), data=[])
         assert len(re.findall(rb"/Type /Page\b", sheet.read_bytes())) == pages
 
 

@@ -1,4 +1,4 @@
-"""The steps of a worked solution, as data. `api/telling` puts them into words."""
+"""The steps of a worked solution, as data. `reports/telling` puts them into words."""
 
 import math
 from collections import Counter

@@ -7,7 +7,7 @@ from typing import Unpack
 
 import numpy as np
 
-from frenicle.api.grids import GridLike, as_grid, each_grid, filled, stacked
+from frenicle.api.given_grids import GridLike, as_grid, each_grid, filled, stacked
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.api.stated import Asked, asked

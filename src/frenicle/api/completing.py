@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
-from frenicle.api.grids import GridLike
+from frenicle.api.given_grids import GridLike
 from frenicle.api.posing import Posed, pose
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike
@@ -145,7 +145,7 @@ def completions(
     >>> len(list(frenicle.completions("8 . .; . . .; . . .")))
     2
     """
-    from frenicle.api.listing import solutions
+    from frenicle.api.streaming import solutions
 
     stop = Stop.of_call(time_limit)
     posed = pose(grid, family, problem, options, stop)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from frenicle.api.grids import GridLike, as_grid, filled
+from frenicle.api.given_grids import GridLike, as_grid, filled
 from frenicle.models.checking.arithmetic import obey, reported_sum, solves
 from frenicle.models.constructions.building import build, method_and_families, multiplied
 from frenicle.models.constructions.sums import raised

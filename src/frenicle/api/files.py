@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Literal, TypeAlias, overload
 
-from frenicle.api.grids import GridLike, as_grid, each_grid
+from frenicle.api.given_grids import GridLike, as_grid, each_grid
 from frenicle.api.problems import expected
 from frenicle.formats.read import read_grid, read_grids
-from frenicle.formats.read.figures import sought_for
+from frenicle.formats.read.figure_rows import sought_for
 from frenicle.models.errors import InputError, as_flag
 from frenicle.models.grid import Size
 from frenicle.models.numbers import Number
@@ -105,6 +105,6 @@ def _write_grids(
         from frenicle.pictures import marks, sheets
 
         if len(first) > 1:
-            sheets.gallery(file, chosen, title, (marks.Board(g) for g in chain(first, grids)))
+            sheets.gallery(file, chosen, title, (marks.MarkedGrid(g) for g in chain(first, grids)))
         else:
-            sheets.single(file, chosen, marks.Board(first[0], title), draw)
+            sheets.single(file, chosen, marks.MarkedGrid(first[0], title), draw)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-from frenicle.api.grids import GridLike
+from frenicle.api.given_grids import GridLike
 from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.models.errors import InputError, as_flag, quoted, unknown
 from frenicle.models.family_names import one_sum

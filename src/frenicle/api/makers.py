@@ -13,7 +13,7 @@ from functools import reduce
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, cast
 
-from frenicle.api.grids import as_grid, filled
+from frenicle.api.given_grids import as_grid, filled
 from frenicle.formats.read import Expected, parse_grid, sources, transcripts
 from frenicle.formats.write.controls import printable
 from frenicle.models.errors import InputError, LimitError, quoted

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from frenicle.api.grids import GridLike, blanked
+from frenicle.api.given_grids import GridLike, blanked
 from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.api.stated import Asked, asked

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import numpy as np
 
-from frenicle.api.grids import GridLike, as_grid, blanked
+from frenicle.api.given_grids import GridLike, as_grid, blanked
 from frenicle.formats.read import Expected
-from frenicle.formats.read.figures import AnySize, sought_for
+from frenicle.formats.read.figure_rows import AnySize, sought_for
 from frenicle.models.errors import InputError, as_flag, quoted
 from frenicle.models.family_names import family_figure, family_names
 from frenicle.models.figures.shapes import FIGURES

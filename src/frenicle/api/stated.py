@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import cast
 
-from frenicle.api.grids import GridLike, as_source
+from frenicle.api.given_grids import GridLike, as_source
 from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.api.setting import Setting
 from frenicle.formats.read import Source
-from frenicle.formats.read.figures import sought_for
-from frenicle.formats.read.statements import Amount, Heading, Statements
+from frenicle.formats.read.figure_rows import sought_for
+from frenicle.formats.read.prose import Amount, Heading, Statements
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names

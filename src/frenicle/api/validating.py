@@ -7,11 +7,11 @@ from typing import Any, Unpack
 
 from frenicle.api.checking import testable
 from frenicle.api.constructing import construct
-from frenicle.api.grids import GridLike, stacked
+from frenicle.api.given_grids import GridLike, stacked
 from frenicle.api.makers import Maker, function_maker, program_maker
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
-from frenicle.formats.read.figures import AnySize, Sought, sought_for
+from frenicle.formats.read.figure_rows import AnySize, Sought, sought_for
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.checking.faults import violations
 from frenicle.models.constructions.building import method_and_families

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from frenicle.api.checking import check_all
-from frenicle.cli import exits, options, output, problems
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.formats.kinds import PICTURES, REPORTS, check_drawing
 from frenicle.models.errors import InputError
 from frenicle.reports.check_report import show_check
@@ -25,8 +25,8 @@ from frenicle.reports.survey_report import Survey, show_survey
 @options.step
 @options.rules
 @click.option("--draw", metavar="WHAT", help="In a picture: the path from 1 to n², or the stages.")
-@output.options((*REPORTS, *PICTURES))
-def command(file: str, draw: str | None, out: output.Output, **rest: Any) -> int:
+@emitting.options((*REPORTS, *PICTURES))
+def command(file: str, draw: str | None, out: emitting.CommandOutput, **rest: Any) -> int:
     """Say what the square in FILE is, and what is wrong with it ("-" is standard input).
 
     Many squares are also grouped into classes, which finds duplicates. The exit code is 1 if any
@@ -39,7 +39,7 @@ def command(file: str, draw: str | None, out: output.Output, **rest: Any) -> int
       frenicle check square.csv --output broken-lines.png
     """
     check_drawing(draw, out.format)
-    found = check_all(problems.setting(rest), problems.source(file), rest["shape"])
+    found = check_all(describing.setting(rest), describing.source(file), rest["shape"])
     if not isinstance(found, Survey):
         show_check(found, out, draw=draw)
     elif draw:

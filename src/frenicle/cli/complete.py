@@ -10,7 +10,7 @@ from frenicle.api.completing import (
     search_options,
 )
 from frenicle.api.posing import Posed, pose_empty, pose_in
-from frenicle.cli import exits, options, output, problems
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.remarks import log
 from frenicle.reports.completion_report import (
@@ -38,8 +38,10 @@ from frenicle.solver.runtime.stop import Stop
 @options.seed
 @options.workers
 @options.time_limit
-@output.options(output.GRIDS)
-def command(file: str | None, every: bool, tally: bool, out: output.Output, **given: Any) -> int:
+@emitting.options(emitting.GRIDS)
+def command(
+    file: str | None, every: bool, tally: bool, out: emitting.CommandOutput, **given: Any
+) -> int:
     """Fill the blanks of the grid in FILE ("-" is standard input), or say why that cannot be done.
 
     A blank is . _ ? or an empty field, and a cell may hold a letter or an expression such as 3n+1.
@@ -61,7 +63,7 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
         raise InputError("--limit goes with --all")
     if seed is not None and (every or tally):
         raise InputError("--seed picks one completion, so it does not go with --all or --count")
-    if tally and out.format not in output.REPORTS:
+    if tally and out.format not in emitting.REPORTS:
         raise InputError(f"--count is written as text or json, not {out.format}")
     if steps and (every or tally):
         raise InputError("--steps leads to one completion, so it does not go with --all or --count")
@@ -85,15 +87,15 @@ def command(file: str | None, every: bool, tally: bool, out: output.Output, **gi
 def _posed(file: str | None, given: dict[str, Any], least: bool, stop: Stop) -> Posed:
     if file is not None and file.endswith(".toml") and given["problem_file"] is None:
         given["problem_file"], file = file, None
-    setting, size = problems.setting(given), given["shape"]
+    setting, size = describing.setting(given), given["shape"]
     if file is not None:
-        return pose_in(setting, problems.source(file), size, stop, least)
+        return pose_in(setting, describing.source(file), size, stop, least)
     if posed := pose_empty(setting, size, stop):
         return posed
     raise InputError("give a FILE to complete, or --problem, or --size for an empty grid")
 
 
-def _show(result: Completion, steps: bool, out: output.Output) -> int:
+def _show(result: Completion, steps: bool, out: emitting.CommandOutput) -> int:
     if result.status == "unknown":
         text = unknown_text(result.reason, result.notes)
         out.unfinished(text=text, data=completion_data(result, steps))
@@ -102,7 +104,7 @@ def _show(result: Completion, steps: bool, out: output.Output) -> int:
     return exits.IMPOSSIBLE if result.square is None else exits.ANSWERED
 
 
-def _unread(reason: str, steps: bool, tally: bool, engine: str, out: output.Output) -> int:
+def _unread(reason: str, steps: bool, tally: bool, engine: str, out: emitting.CommandOutput) -> int:
     """Tell of a stop that came before the grid had been read."""
     if tally:
         from frenicle.reports.count_report import STOPPED_READING, count_data, no_count
@@ -113,7 +115,9 @@ def _unread(reason: str, steps: bool, tally: bool, engine: str, out: output.Outp
     return exits.STOPPED
 
 
-def _list(problem: Problem, limit: int | None, how: dict[str, Any], out: output.Output) -> int:
+def _list(
+    problem: Problem, limit: int | None, how: dict[str, Any], out: emitting.CommandOutput
+) -> int:
     from frenicle.cli.list import write_squares
 
     listed = write_squares(out, problem, up_to="none", limit=limit, symmetry=True, **how)
@@ -123,7 +127,7 @@ def _list(problem: Problem, limit: int | None, how: dict[str, Any], out: output.
     return exits.ANSWERED
 
 
-def _count(problem: Problem, how: dict[str, Any], out: output.Output) -> int:
+def _count(problem: Problem, how: dict[str, Any], out: emitting.CommandOutput) -> int:
     from frenicle.api.counting import count
     from frenicle.cli.progress import Bar
     from frenicle.reports.count_report import completions_text, count_data

@@ -3,7 +3,7 @@
 import click
 
 from frenicle.api.constructing import construct, product
-from frenicle.cli import exits, options, output
+from frenicle.cli import emitting, exits, options
 from frenicle.formats.kinds import check_drawing
 from frenicle.formats.read import read_grid
 from frenicle.models.constructions.catalogue import METHODS
@@ -26,7 +26,7 @@ from frenicle.reports.square import show_construction
 )
 @options.size
 @click.option("--draw", metavar="WHAT", help="In a picture: the path from 1 to n², or the stages.")
-@output.options(output.GRIDS)
+@emitting.options(emitting.GRIDS)
 def command(
     size: str | None,
     family: str | None,
@@ -36,7 +36,7 @@ def command(
     factors: tuple[str, str] | None,
     shape: str | None,
     draw: str | None,
-    out: output.Output,
+    out: emitting.CommandOutput,
 ) -> int:
     """Build a square of order N by formula. The default is MATLAB's magic(N).
 

@@ -7,7 +7,7 @@ import click
 
 from frenicle import Problem
 from frenicle.api.counting import count
-from frenicle.cli import exits, options, output, problems
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.cli.progress import Bar
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.reports.count_report import (
@@ -26,7 +26,7 @@ MAX_LAST_SIZE = 100
 
 
 @click.command("count")
-@problems.arguments
+@describing.arguments
 @options.up_to
 @click.option("--bound", metavar="B", help="The largest value allowed, or a range A..B:STEP.")
 @click.option("--by-cell", metavar="ROW,COLUMN", help="Break the count down by this cell's value.")
@@ -38,9 +38,9 @@ MAX_LAST_SIZE = 100
 @options.time_limit
 @options.checkpoint
 @options.scheduler
-@output.options(output.TABLES)
+@emitting.options(emitting.TABLES)
 def command(
-    size: str | None, triangle: bool, time_limit: float, out: output.Output, **given: Any
+    size: str | None, triangle: bool, time_limit: float, out: emitting.CommandOutput, **given: Any
 ) -> int:
     """Count squares exactly, raw and distinct, by sum or by bound.
 
@@ -63,7 +63,7 @@ def command(
     if (
         how["bound"] is not None
         and given["values"] is None
-        and not problems.is_file(given["family"])
+        and not describing.is_file(given["family"])
     ):
         given["values"] = "positive"
     ranged, sequence = ".." in (size or ""), "sums" in how or how["bound"] is not None
@@ -89,7 +89,7 @@ def command(
 
     try:
         with stop.heeded():
-            wanted = [problems.described(size=shape, **given) for shape in shapes or [size]]
+            wanted = [describing.described(size=shape, **given) for shape in shapes or [size]]
     except LimitError:
         return stopped(STOPPED_READING, [no_count(how["up_to"], how["engine"])])
     for problem in wanted:

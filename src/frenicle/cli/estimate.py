@@ -6,19 +6,19 @@ from typing import Any
 import click
 
 from frenicle.api.estimating import DEFAULT_SECONDS, estimate
-from frenicle.cli import exits, options, output, problems
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.cli.progress import Bar
 from frenicle.reports.estimate_report import estimate_data, estimate_text
 
 
 @click.command("estimate")
-@problems.arguments
+@describing.arguments
 @options.time_limit
 @click.option("--samples", type=int, metavar="K", help="Stop after this many samples.")
 @options.seed
 @options.workers
-@output.options(output.REPORTS)
-def command(out: output.Output, **given: Any) -> int:
+@emitting.options(emitting.REPORTS)
+def command(out: emitting.CommandOutput, **given: Any) -> int:
     """Estimate the distinct count, with a standard error.
 
     With neither --time-limit nor --samples it runs for 20 seconds.
@@ -29,8 +29,8 @@ def command(out: output.Output, **given: Any) -> int:
       frenicle estimate associative 5 --samples 500 --seed 1
     """
     how = {name: given.pop(name) for name in ("time_limit", "samples", "seed", "workers")}
-    with problems.charged_to(how):
-        problem = problems.described(**given)
+    with describing.charged_to(how):
+        problem = describing.described(**given)
     started = time.monotonic()
     with Bar(str(problem)) as bar:
 

@@ -5,22 +5,22 @@ from typing import Any
 import click
 
 from frenicle.api.formulas import formula
-from frenicle.cli import exits, options, output, problems
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.cli.progress import Bar
 from frenicle.formats.kinds import FORMULAS
 from frenicle.reports.formula_report import show_formula
 
 
 @click.command("formula")
-@problems.arguments
+@describing.arguments
 @click.option("--by", default="sum", metavar="WHAT", help="sum, or bound: the largest value [sum].")
 @options.up_to
 @options.workers
 @options.time_limit
 @options.checkpoint
 @options.scheduler
-@output.options(FORMULAS)
-def command(out: output.Output, **given: Any) -> int:
+@emitting.options(FORMULAS)
+def command(out: emitting.CommandOutput, **given: Any) -> int:
     """Derive the generating function of the counts at every sum or bound.
 
     Here --values is positive, the default, or nonnegative. --sum is one sum, and goes with --by
@@ -35,8 +35,8 @@ def command(out: output.Output, **given: Any) -> int:
     """
     names = "by", "up_to", "workers", "time_limit", "checkpoint", "scheduler"
     how = {name: given.pop(name) for name in names}
-    with problems.charged_to(how):
-        problem = problems.described(**given | {"values": given["values"] or "positive"})
+    with describing.charged_to(how):
+        problem = describing.described(**given | {"values": given["values"] or "positive"})
     with Bar(str(problem)) as bar:
         found = formula(problem, progress=bar, **how)
     show_formula(found, problem, out)

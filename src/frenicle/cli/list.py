@@ -6,21 +6,21 @@ from typing import Any
 import click
 
 from frenicle import Problem
-from frenicle.api.listing import stacks
-from frenicle.cli import exits, options, output, problems
+from frenicle.api.streaming import stacks
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.models.remarks import log
 
 
 @click.command("list")
-@problems.arguments
+@describing.arguments
 @options.up_to
 @options.limit
 @options.engine
 @options.symmetry
 @options.workers
 @options.time_limit
-@output.options(output.GRIDS)
-def command(out: output.Output, **given: Any) -> int:
+@emitting.options(emitting.GRIDS)
+def command(out: emitting.CommandOutput, **given: Any) -> int:
     """Stream the squares, one canonical form for each class.
 
     \b
@@ -30,15 +30,15 @@ def command(out: output.Output, **given: Any) -> int:
     """
     names = "up_to", "limit", "engine", "symmetry", "workers", "time_limit"
     how = {name: given.pop(name) for name in names}
-    with problems.charged_to(how):
-        problem = problems.described(**given)
+    with describing.charged_to(how):
+        problem = describing.described(**given)
     listed = write_squares(out, problem, **how)
     if not listed and how["limit"] != 0:
         log.info("There are no squares: %s.", problem)
     return exits.ANSWERED
 
 
-def write_squares(out: output.Output, problem: Problem, **how: Any) -> bool:
+def write_squares(out: emitting.CommandOutput, problem: Problem, **how: Any) -> bool:
     """Stream the squares that `stacks` finds. Returns whether there were any."""
     write = partial(
         out.squares, title=str(problem), like=problem.written_clues, sum_noun=problem.sum_noun

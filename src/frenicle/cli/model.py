@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 from frenicle.api.exporting import model
-from frenicle.cli import exits, output, problems
+from frenicle.cli import describing, emitting, exits
 from frenicle.formats.kinds import MODELS
 
 
 @click.command("model")
-@problems.arguments
-@output.options(MODELS)
-def command(out: output.Output, **given: Any) -> int:
+@describing.arguments
+@emitting.options(MODELS)
+def command(out: emitting.CommandOutput, **given: Any) -> int:
     """Write the problem for another solver: in MiniZinc, or as CP-SAT's proto.
 
     The proto is in protobuf's text format, or binary in a file that ends in .pb.
@@ -22,7 +22,7 @@ def command(out: output.Output, **given: Any) -> int:
       frenicle model star 7 --output star.mzn
       frenicle model examples/sujiko.toml --format proto
     """
-    text = model(problems.described(**given), "proto" if out.format == "pb" else out.format)
+    text = model(describing.described(**given), "proto" if out.format == "pb" else out.format)
     with out.opened() as file:
         file.write(_binary(text) if out.format == "pb" else text.encode())
     return exits.ANSWERED

@@ -4,15 +4,15 @@ from typing import Any
 
 import click
 
-from frenicle.api.puzzles import puzzles
-from frenicle.cli import exits, options, output, problems
+from frenicle.api.puzzle_making import puzzles
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.models.families import FAMILIES
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.reports.puzzle_report import show_puzzles
 
 
 @click.command(epilog=f"FAMILY is one of: {', '.join([*FAMILIES, *FIGURES])}.")
-@problems.arguments
+@describing.arguments
 @click.option("--difficulty", metavar="D", help="easy, medium or hard, with the sum given [any].")
 @click.option("--givens", type=int, metavar="K", help="This many clues [only those needed].")
 @click.option("--number", type=int, default=1, metavar="K", help="This many puzzles [1].")
@@ -20,8 +20,8 @@ from frenicle.reports.puzzle_report import show_puzzles
 @options.seed
 @options.workers
 @options.time_limit
-@output.options(output.GRIDS)
-def command(number: int, out: output.Output, **given: Any) -> int:
+@emitting.options(emitting.GRIDS)
+def command(number: int, out: emitting.CommandOutput, **given: Any) -> int:
     """Make clues that are proved to have exactly one completion, with their key.
 
     \b
@@ -33,8 +33,8 @@ def command(number: int, out: output.Output, **given: Any) -> int:
     """
     names = "difficulty", "givens", "steps", "seed", "workers", "time_limit"
     how = {name: given.pop(name) for name in names}
-    with problems.charged_to(how):
-        problem = problems.described(**given)
+    with describing.charged_to(how):
+        problem = describing.described(**given)
     made = puzzles(problem, number, **how)
     if number == 1:
         show_puzzles(list(made), out)

@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 from frenicle.api.groups import group
-from frenicle.cli import exits, output, problems
+from frenicle.cli import describing, emitting, exits
 from frenicle.reports.symmetry_report import show_group
 
 
 @click.command("symmetry")
-@problems.arguments
-@output.options(output.REPORTS)
-def command(out: output.Output, **given: Any) -> int:
+@describing.arguments
+@emitting.options(emitting.REPORTS)
+def command(out: emitting.CommandOutput, **given: Any) -> int:
     """Show every way to move cells that keeps the rules and clues.
 
     \b
@@ -20,6 +20,6 @@ def command(out: output.Output, **given: Any) -> int:
       frenicle symmetry magic 4
       frenicle symmetry blocks 4 --wrap --format json
     """
-    problem = problems.described(**given)
+    problem = describing.described(**given)
     show_group(group(problem), problem, out)
     return exits.ANSWERED

@@ -7,7 +7,7 @@ import click
 
 from frenicle.api.makers import loaded_function
 from frenicle.api.validating import ORDER_LIMIT, validated
-from frenicle.cli import exits, options, output, problems
+from frenicle.cli import describing, emitting, exits, options
 from frenicle.models.errors import InputError
 from frenicle.reports.validation_report import show_validation
 from frenicle.solver.runtime.stop import Stop
@@ -45,8 +45,10 @@ def _only_one(context: click.Context, option: click.Parameter, given: list[str])
 @options.size
 @options.problem
 @options.time_limit
-@output.options(output.REPORTS)
-def command(file: str | None, function: str | None, out: output.Output, **rest: Any) -> int:
+@emitting.options(emitting.REPORTS)
+def command(
+    file: str | None, function: str | None, out: emitting.CommandOutput, **rest: Any
+) -> int:
     """Have CP-SAT and plain arithmetic confirm squares, values included.
 
     They are the squares in FILE ("-" is standard input), those that a function returns or a
@@ -65,7 +67,7 @@ def command(file: str | None, function: str | None, out: output.Output, **rest: 
         raise InputError("give a file or --function, not both")
     stop, limit = Stop.of_call(rest["time_limit"]), rest["order_limit"]
     with stop.heeded():
-        setting = problems.setting(rest)
+        setting = describing.setting(rest)
     with ExitStack() as stack:
         subject: Any = None if file is None else setting.grids_in_file(file, shape)
         if function is not None:

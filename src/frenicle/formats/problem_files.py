@@ -10,7 +10,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from frenicle.formats.read import parse_grid, sources
-from frenicle.formats.read.figures import figures_in, from_lists, sought_for
+from frenicle.formats.read.figure_rows import figures_in, from_lists, sought_for
 from frenicle.formats.toml_places import Places
 from frenicle.models.errors import InputError, quoted, unknown
 from frenicle.models.family_names import family_names

@@ -10,16 +10,16 @@ from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.pictures import figures
 from frenicle.pictures.canvas import BLUE, CLASH, FAINT, INK, RED, TINTS, label
-from frenicle.pictures.marks import Board
+from frenicle.pictures.marks import MarkedGrid
 
 
-def extent(board: Board) -> tuple[float, float]:
+def extent(board: MarkedGrid) -> tuple[float, float]:
     """Measure a board's height and width, in cells."""
     figure = board.grid.figure
     return figures.laid_out(figure.sketch)[1] if isinstance(figure, Drawing) else figure.shape
 
 
-def draw(axes: Axes, board: Board, left: float, top: float, cell: float) -> None:
+def draw(axes: Axes, board: MarkedGrid, left: float, top: float, cell: float) -> None:
     """Draw the board with its top left corner here and cells of this many inches."""
     if isinstance(board.grid.figure, Drawing):
         figures.draw(axes, board, board.grid.figure, complex(left, top), cell)
@@ -84,7 +84,7 @@ def draw(axes: Axes, board: Board, left: float, top: float, cell: float) -> None
                 label(axes, x, y, word, size, weight="bold" if bold else "normal")
 
 
-def _straight(places: Array, board: Board) -> Array | None:
+def _straight(places: Array, board: MarkedGrid) -> Array | None:
     """Find the two ends of a row, a column or a diagonal. Any other group of cells has None."""
     steps = np.unique(np.diff(places, axis=0), axis=0)
     if len(steps) != 1 or np.abs(steps).max() != 1:
@@ -99,7 +99,7 @@ def _shades(axes: Axes, grid: Grid, extent: tuple[float, float, float, float]) -
     axes.imshow(levels, "Blues", extent=extent, aspect="auto", interpolation="nearest")
 
 
-def _path(axes: Axes, board: Board, centres: Array, cell: float) -> None:
+def _path(axes: Axes, board: MarkedGrid, centres: Array, cell: float) -> None:
     points = centres[np.argsort(board.grid.numbers[board.grid.given], kind="stable")]
     steps = list(np.stack([points[:-1], points[1:]], axis=1))
     line = LineCollection(steps, cmap="plasma", lw=min(1.6, 4 * cell), alpha=0.75, zorder=3)

@@ -13,7 +13,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.figures.drawing import Drawing, Sketch
 from frenicle.models.numbers import Array
 from frenicle.pictures.canvas import BLUE, CLASH, FAINT, INK, TINTS, label
-from frenicle.pictures.marks import Board
+from frenicle.pictures.marks import MarkedGrid
 
 MAX_DRAWN_CELLS = 1024
 
@@ -54,7 +54,7 @@ def _clearance(points: Array, sketch: Sketch) -> float:
     return least
 
 
-def draw(axes: Axes, board: Board, drawing: Drawing, corner: complex, cell: float) -> None:
+def draw(axes: Axes, board: MarkedGrid, drawing: Drawing, corner: complex, cell: float) -> None:
     sketch = drawing.sketch
     centres = corner + cell * laid_out(sketch)[0]
     points = np.column_stack([centres.real, centres.imag])

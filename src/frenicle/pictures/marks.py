@@ -15,7 +15,7 @@ LABELLED_CELL = 0.5
 
 
 @dataclass(frozen=True)
-class Board:
+class MarkedGrid:
     """A grid and what to mark on it. The arrays have the grid's shape."""
 
     grid: Grid

@@ -14,7 +14,7 @@ from frenicle.models.remarks import log
 from frenicle.pictures import canvas
 from frenicle.pictures.boards import draw, extent
 from frenicle.pictures.canvas import LEADING, label, paragraph, text_width, wrapped
-from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, Board
+from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, MarkedGrid
 from frenicle.pictures.stages import stages
 
 MAX_PATH = 100
@@ -23,7 +23,11 @@ GALLERY_CELLS = 4000
 
 
 def single(
-    file: BinaryIO, format: str, board: Board, extra: str | None = None, method: str | None = None
+    file: BinaryIO,
+    format: str,
+    board: MarkedGrid,
+    extra: str | None = None,
+    method: str | None = None,
 ) -> None:
     """Draw one board. `extra` asks for its "path", or for the "stages" of its `method`."""
     side, most = max(board.grid.shape), MAX_PATH if extra == "path" else MAX_NUMBERED
@@ -50,7 +54,7 @@ def _heading(axes: Axes, lines: list[str], middle: float, top: float) -> None:
         label(axes, middle, top + 0.25 * index, line, 12, weight="bold")
 
 
-def _alone(board: Board) -> Axes:
+def _alone(board: MarkedGrid) -> Axes:
     rows, columns = extent(board)
     side = max(rows, columns)
     cell = min(0.6, max(0.36, 5 / side)) if board.numbered else 7 / side
@@ -62,9 +66,9 @@ def _alone(board: Board) -> Axes:
     width = max(columns * cell + 2 * margin, min(5.5, max(texts) + 0.4))
     title = wrapped(board.title, width - 0.3, 13)
     notes = [line for note in board.notes for line in wrapped(note, width - 0.3, 9)]
-    top = 0.25 + 0.25 * len(title) + 0.1 * bool(title)
+    top = 0.25 + 0.25 * len(title) + (0.1 if title else 0)
     below = top + rows * cell + margin
-    axes = canvas.page(width, below + 9 * LEADING / 72 * len(notes) + 0.1 * bool(notes))
+    axes = canvas.page(width, below + 9 * LEADING / 72 * len(notes) + (0.1 if notes else 0))
     _heading(axes, title, width / 2, 0.3)
     draw(axes, board, (width - columns * cell) / 2, top, cell)
     paragraph(axes, 0.2, below - 0.1, notes, 9)
@@ -73,7 +77,7 @@ def _alone(board: Board) -> Axes:
 
 def _slots(
     axes: Axes,
-    boards: Sequence[Board],
+    boards: Sequence[MarkedGrid],
     across: int,
     corner: tuple[float, float],
     box: tuple[float, float],
@@ -90,23 +94,23 @@ def _slots(
         draw(axes, board, middle - columns * cell / 2, top, cell)
 
 
-def _panels(title: str, boards: Sequence[Board], across: int, cell: float) -> Axes:
+def _panels(title: str, boards: Sequence[MarkedGrid], across: int, cell: float) -> Axes:
     rows, columns = (max(extent(board)[axis] for board in boards) for axis in (0, 1))
     cell = min(cell, 12 / max(rows, columns))
     box, gap = (columns * cell, rows * cell), 0.3
     span = across * (box[0] + gap) - gap
     width = max(span + 2 * gap, min(5.5, text_width(title, 13) + 0.4))
     lines = wrapped(title, width - 0.3, 13)
-    top = 0.25 + 0.25 * len(lines) + 0.1 * bool(lines)
+    top = 0.25 + 0.25 * len(lines) + (0.1 if lines else 0)
     axes = canvas.page(width, top + math.ceil(len(boards) / across) * (box[1] + gap + 0.2))
     _heading(axes, lines, width / 2, 0.3)
     _slots(axes, boards, across, ((width - span) / 2, top), box, gap)
     return axes
 
 
-def gallery(file: BinaryIO, format: str, title: str, boards: Iterable[Board]) -> int:
+def gallery(file: BinaryIO, format: str, title: str, boards: Iterable[MarkedGrid]) -> int:
     """Draw as many of the first boards as fit in one picture, and return how many that is."""
-    shown: list[Board] = []
+    shown: list[MarkedGrid] = []
     cells = 0
     for board in boards:
         cells += board.grid.numbers.size

@@ -11,7 +11,7 @@ from frenicle.models.errors import InputError
 from frenicle.pictures import canvas
 from frenicle.pictures.boards import draw, extent
 from frenicle.pictures.canvas import LEADING, paragraph, text_width, wrapped
-from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, Board
+from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, MarkedGrid
 
 PAGE = (8.27, 11.0)
 """Inches. It fits on both A4 and Letter."""
@@ -35,10 +35,10 @@ class _Band(NamedTuple):
 def worksheet(file: BinaryIO, format: str, sections: Sequence[Section]) -> None:
     """Draw each section from a new page. Outside a PDF the pages follow in one picture."""
     first = sections[0].items[0].grid
-    if not Board(first).numbered:
+    if not MarkedGrid(first).numbered:
         side = max(first.shape)
         raise InputError(f"a puzzle sheet holds orders up to {MAX_NUMBERED}, not {side}")
-    digits = max(Board(item.grid).digits for section in sections for item in section.items)
+    digits = max(MarkedGrid(item.grid).digits for section in sections for item in section.items)
     cells = (cell * max(1, digits / 4) for cell in (0.43, 0.3))
     pages = [page for both in zip(sections, cells, strict=False) for page in _paged(_bands(*both))]
     if format != "pdf" and len(pages) > MAX_JOINED:
@@ -96,7 +96,7 @@ def _bands(section: Section, cell: float) -> Iterator[_Band]:
     yield from _text([section.title], 15, weight="bold")
     yield from _text(section.opening, 10.5)
     yield _space(0.2)
-    rows, columns = extent(Board(items[0].grid))
+    rows, columns = extent(MarkedGrid(items[0].grid))
     if items[0].labelled and not items[0].grid.figure.is_grid:
         cell = max(cell, LABELLED_CELL)
     cell = min(cell, WIDTH / columns, (PAGE[1] - 3.6) / rows)
@@ -131,7 +131,7 @@ def _row(axes: Axes, top: float, items: Sequence[Item], cell: float, pitch: floa
         paragraph(axes, left, top, [item.title], size if pitch else 8.5)
         draw(
             axes,
-            Board(
+            MarkedGrid(
                 item.grid, clues=item.clues.given if item.clues else None, labelled=item.labelled
             ),
             left,

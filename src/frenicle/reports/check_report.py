@@ -118,7 +118,7 @@ def show_check(found: Check, out: Output, title: str = "", draw: str | None = No
         if not title:
             title = found.construction or "" if draw == "stages" else headline
         notes, rings = _findings(found, grid, 6), found.swap or ()
-        board = marks.Board(grid, title, notes, faults=found.violations, rings=rings)
+        board = marks.MarkedGrid(grid, title, notes, faults=found.violations, rings=rings)
         with out.opened() as file:
             sheets.single(file, out.format, board, draw)
         return

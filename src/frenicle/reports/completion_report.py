@@ -9,7 +9,7 @@ import numpy as np
 
 from frenicle.formats.kinds import REPORTS
 from frenicle.formats.write import notebook
-from frenicle.formats.write.figures import as_text
+from frenicle.formats.write.figure_text import as_text
 from frenicle.formats.write.styles import grid_text, spell
 from frenicle.models.grid import Grid
 from frenicle.models.making import make_problem

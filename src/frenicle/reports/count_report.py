@@ -7,8 +7,8 @@ from typing import Any
 
 from frenicle.formats.write import notebook
 from frenicle.formats.write.columns import aligned
+from frenicle.formats.write.count_tables import BFile, CountTable
 from frenicle.formats.write.styles import spell
-from frenicle.formats.write.tables import BFile, Table
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
@@ -139,7 +139,7 @@ def show_count(count: Count, out: Output, classes: bool, own_title: str = "") ->
     columns = _columns(key, count, classes)
     width = len(columns)
     footer = None if nested else ["all", count.raw, count.distinct, count.classes][:width]
-    table = Table(title, columns, [row[:width] for row in rows], footer)
+    table = CountTable(title, columns, [row[:width] for row in rows], footer)
     lines = [title, *(_text(table, problem.notation) if rows else [])]
     for at, name in list(enumerate(columns))[2:]:
         if not nested and sum(row[at] or 0 for row in rows) != getattr(count, name):
@@ -175,7 +175,7 @@ def show_sizes(
     title += [part for part in first.particulars if part in problems[-1].particulars]
     title += [f"all the sums {sums} together"] if sums else []
     title += [f"bound {row.bound}" for row in counts[0].by_bound[-1:]]
-    table = Table(", ".join(title), columns, rows)
+    table = CountTable(", ".join(title), columns, rows)
     order = f"the triangle n x k, {orders.start} <= k <= n, by rows" if triangle else "by order"
     comment = f"frenicle count: {table.title}, {order}, {_meaning(counts[0])}"
     if not triangle:
@@ -237,7 +237,7 @@ def _meaning_of_index(key: str, first: int, step: int) -> str:
     return f"; the {key} is {step}n" + (f" + {first % step}" if first % step else "")
 
 
-def _text(table: Table, notation: Notation, bars: bool = True) -> list[str]:
+def _text(table: CountTable, notation: Notation, bars: bool = True) -> list[str]:
     """Lay a table out in aligned columns, with bars that show the last column."""
     cells = [list(table.columns)] + [
         [

@@ -15,9 +15,9 @@ from frenicle.formats.kinds import PICTURES, REPORTS
 from frenicle.formats.write import documents
 from frenicle.formats.write import grids as writing
 from frenicle.formats.write.controls import printable
+from frenicle.formats.write.count_tables import BFile, CountTable, bfile_text, table_text
 from frenicle.formats.write.grids import Batch
 from frenicle.formats.write.sections import Item, Section
-from frenicle.formats.write.tables import BFile, Table, bfile_text, table_text
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array, item
@@ -56,7 +56,9 @@ class Output:
         else:
             self._put(text + "\n")
 
-    def table(self, table: Table, *, text: str, data: object, bfile: BFile | None = None) -> None:
+    def table(
+        self, table: CountTable, *, text: str, data: object, bfile: BFile | None = None
+    ) -> None:
         """Write a table, which as a picture is a bar chart.
 
         A command that will have no `bfile` should look at `format` and refuse before it counts.
@@ -112,7 +114,7 @@ class Output:
         if self.format in PICTURES:
             from frenicle.pictures import marks, sheets
 
-            board = marks.Board(
+            board = marks.MarkedGrid(
                 grid, title, notes, clues=clues, conflicts=conflicts, labelled=labelled
             )
             with self.opened() as file:
@@ -149,7 +151,7 @@ class Output:
                 from frenicle.pictures import marks, sheets
 
                 shown = (
-                    marks.Board(
+                    marks.MarkedGrid(
                         Grid.filled(grid, like.figure, like.notation),
                         ""
                         if sums is None

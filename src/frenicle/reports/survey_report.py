@@ -54,7 +54,7 @@ def show_survey(survey: Survey, out: Output) -> None:
     if out.format in PICTURES:
         from frenicle.pictures import marks, sheets
 
-        shown = (marks.Board(found.canonical, _members(found, 3)) for found in survey.classes)
+        shown = (marks.MarkedGrid(found.canonical, _members(found, 3)) for found in survey.classes)
         with out.opened() as file:
             sheets.gallery(file, out.format, _headline(survey), shown)
     elif out.format == "json":

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from frenicle.formats.write.figures import as_text
+from frenicle.formats.write.figure_text import as_text
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import images
 from frenicle.models.numbers import Array

@@ -9,8 +9,8 @@ import re
 from itertools import chain, groupby, pairwise, product
 from typing import Any
 
-from frenicle.formats.read.shapes import ADVICE
-from frenicle.formats.read.table import Remarks, Row, Table
+from frenicle.formats.read.cutting import ADVICE
+from frenicle.formats.read.text_table import Remarks, TextRow, TextTable
 
 LEAST_SIDE = 3
 MAX_MEASURED = 30
@@ -23,7 +23,7 @@ _WALL = 1000
 Cells = list[list[Any]]
 
 
-def parted(block: Table, remarks: Remarks) -> list[list[Row]]:
+def parted(block: TextTable, remarks: Remarks) -> list[list[TextRow]]:
     """The rows of each square that stands beside another, or else these rows as they are."""
     rows, width = block.rows, len(block.rows[0].cells)
     if len(rows) < LEAST_SIDE:
@@ -65,7 +65,7 @@ def parted(block: Table, remarks: Remarks) -> list[list[Row]]:
     return parts
 
 
-def are_bands(bands: list[list[Row]]) -> bool:
+def are_bands(bands: list[list[TextRow]]) -> bool:
     """Whether rows with no gutter, which would make one square, are bands of like squares."""
     side, whole = len(bands[0]), [row.cells for band in bands for row in band]
     if side < LEAST_SIDE or any(len(band) != side for band in bands):
@@ -78,7 +78,7 @@ def are_bands(bands: list[list[Row]]) -> bool:
     return [*map(len, values)] == [side * side] and not _is_one_square(whole, squares)
 
 
-def _sharing_lines(rows: list[Row]) -> list[list[Row]]:
+def _sharing_lines(rows: list[TextRow]) -> list[list[TextRow]]:
     """Part rows in brackets, where each line holds one row of each of several squares."""
     side = len(rows[0].cells)
     lines = [list(line) for _, line in groupby(rows, lambda row: row.line)]
@@ -96,7 +96,7 @@ def _sharing_lines(rows: list[Row]) -> list[list[Row]]:
     return [rows]
 
 
-def _between_empty_columns(rows: list[Row]) -> list[list[int]]:
+def _between_empty_columns(rows: list[TextRow]) -> list[list[int]]:
     """The columns of each square, if empty columns part them into groups of one width."""
     if any(row.integers for row in rows):
         return []
@@ -105,7 +105,7 @@ def _between_empty_columns(rows: list[Row]) -> list[list[int]]:
     return groups if len(groups) > 1 and len(set(map(len, groups))) == 1 else []
 
 
-def _between_wide_gaps(rows: list[Row]) -> list[list[int]]:
+def _between_wide_gaps(rows: list[TextRow]) -> list[list[int]]:
     """The columns of each square, if the widest gaps part them into groups of one width."""
     width = len(rows[0].cells)
     sides = [n for n in range(LEAST_SIDE, width // 2 + 1) if width % n == 0 == len(rows) % n]
@@ -137,7 +137,7 @@ def _breadth(gap: str) -> int:
     return len(gap) + _WALL if re.search(r"[\t|;]", gap) else len(gap)
 
 
-def _are_flat_squares(rows: list[Row], groups: list[list[int]], squares: list[Cells]) -> bool:
+def _are_flat_squares(rows: list[TextRow], groups: list[list[int]], squares: list[Cells]) -> bool:
     """Whether each line is rather a whole square, with gaps between its rows."""
     flat = [[[row.cells[c] for c in group] for group in groups] for row in rows]
     if _likelihood(flat) == _likelihood(squares) and len(rows) != len(rows[0].cells):

@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterable, Iterator
 from math import isqrt
 
-from frenicle.formats.read import abreast, labels, shapes
-from frenicle.formats.read.cells import LEFT_OUT, SHEET_ERROR, complaint, is_date, is_word
-from frenicle.formats.read.statements import states_sum
-from frenicle.formats.read.table import Remarks, Row, Table, shape_in
+from frenicle.formats.read import abreast, cutting, labels
+from frenicle.formats.read.cell_texts import LEFT_OUT, SHEET_ERROR, complaint, is_date, is_word
+from frenicle.formats.read.prose import states_sum
+from frenicle.formats.read.text_table import Remarks, TextRow, TextTable, shape_in
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Shape
 
 
-def parted(tables: Iterable[Table], size: Shape | None, remarks: Remarks) -> Iterator[Table]:
+def parted(
+    tables: Iterable[TextTable], size: Shape | None, remarks: Remarks
+) -> Iterator[TextTable]:
     for table in tables:
         if table.kind != "open":
             table.size = size
@@ -25,17 +27,17 @@ def parted(tables: Iterable[Table], size: Shape | None, remarks: Remarks) -> Ite
         if not all(row.integers or not row.cells for row in rows):
             _refuse_sheet_errors(rows)
             rows = list(labels.without_row_names(_without_thousands(rows), remarks))
-        block = Table([], note=table.note)
-        for at, row in enumerate([*rows, Row([], 0)]):
-            if row.cells and (not row.worded or shapes.is_packed_among(rows, at)):
+        block = TextTable([], note=table.note)
+        for at, row in enumerate([*rows, TextRow([], 0)]):
+            if row.cells and (not row.worded or cutting.is_packed_among(rows, at)):
                 block.rows.append(row)
                 continue
             if block.rows:
                 block.size = size
                 if len(block.rows[-1].cells) == 1:
-                    shapes.unpack(block, remarks)
+                    cutting.unpack(block, remarks)
                 yield block
-                block = Table([])
+                block = TextTable([])
             if row.cells:
                 block.captions.append(row)
             block.note = (row.text if row.cells else row.note.strip()) or block.note
@@ -43,7 +45,7 @@ def parted(tables: Iterable[Table], size: Shape | None, remarks: Remarks) -> Ite
             yield block
 
 
-def _refuse_sheet_errors(rows: list[Row]) -> None:
+def _refuse_sheet_errors(rows: list[TextRow]) -> None:
     """Refuse a spreadsheet's error, which always stands for a cell and never for a title."""
     for row in rows:
         for word in filter(is_word, row.cells) if row.worded else ():
@@ -51,7 +53,7 @@ def _refuse_sheet_errors(rows: list[Row]) -> None:
                 raise row.fault(complaint(word))
 
 
-def _without_thousands(rows: list[Row]) -> list[Row]:
+def _without_thousands(rows: list[TextRow]) -> list[TextRow]:
     """Drop thousands separators, where one number shows that this is what they are.
 
     Beside 1,200,000 there is no doubt about 950,000, nor beside 1.200.000 about 950.000.
@@ -72,9 +74,9 @@ def _without_thousands(rows: list[Row]) -> list[Row]:
     return [changed.get(row, row) for row in rows]
 
 
-def merged(blocks: Iterable[Table]) -> Iterator[Table]:
+def merged(blocks: Iterable[TextTable]) -> Iterator[TextTable]:
     """Join the parts of a grid that has gaps in it."""
-    held: list[Table] = []
+    held: list[TextTable] = []
     for block in blocks:
         if held and not _continues(held[-1], block):
             yield from _joined(held) if len(held) > 1 else held
@@ -86,7 +88,7 @@ def merged(blocks: Iterable[Table]) -> Iterator[Table]:
     yield from _joined(held) if len(held) > 1 else held
 
 
-def _continues(last: Table, block: Table) -> bool:
+def _continues(last: TextTable, block: TextTable) -> bool:
     if block.kind != "open" or block.captions or not block.rows:
         return False
     (above, width), (below, other) = last.shape, block.shape
@@ -95,7 +97,7 @@ def _continues(last: Table, block: Table) -> bool:
     return last.stated != last.shape
 
 
-def _joined(parts: list[Table]) -> list[Table]:
+def _joined(parts: list[TextTable]) -> list[TextTable]:
     """Join parts that make a square, a double-spaced grid, or a band of squares side by side."""
     rows, width = [row for part in parts for row in part.rows], parts[0].shape[1]
     one_line_squares = isqrt(width) ** 2 == width > 4
@@ -103,19 +105,19 @@ def _joined(parts: list[Table]) -> list[Table]:
         return parts
     whole = len(rows) == width or (len(rows) == len(parts) and not one_line_squares)
     broken = any(len(part.rows) < abreast.LEAST_SIDE for part in parts)
-    if whole or (broken and len(abreast.parted(Table(rows), {})) > 1):
+    if whole or (broken and len(abreast.parted(TextTable(rows), {})) > 1):
         parts[0].rows = rows
         return parts[:1]
     return parts
 
 
-def fault_in(caption: Row) -> InputError:
+def fault_in(caption: TextRow) -> InputError:
     words = list(filter(is_word, caption.cells))
     telling = (word for word in words if re.search(rf"\d|^(?:{LEFT_OUT})$", word))
     return caption.fault(complaint(next(telling, words[0])))
 
 
-def check_lost_row(captions: list[Row], block: Table) -> None:
+def check_lost_row(captions: list[TextRow], block: TextTable) -> None:
     """Refuse a caption that has a number, where it makes rows with empty fields up to a square."""
     rows, width = block.shape
     if rows + 1 != width or width < 3 or not any("" in row.cells for row in block.rows):
@@ -127,7 +129,7 @@ def check_lost_row(captions: list[Row], block: Table) -> None:
             raise InputError(f"{fault_in(row)}. If that is a title, start it with #")
 
 
-def check_captions(block: Table, width: int, shape: Shape | None, remarks: Remarks) -> None:
+def check_captions(block: TextTable, width: int, shape: Shape | None, remarks: Remarks) -> None:
     """Refuse any caption that could be a damaged row of a grid of this shape beside it."""
     for row in sorted(block.captions, key=lambda row: sum(map(is_word, row.cells))):
         filled = [found for found in row.cells if found != ""]

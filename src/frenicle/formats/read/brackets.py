@@ -6,9 +6,9 @@ from itertools import chain
 from math import prod
 from typing import Any
 
-from frenicle.formats.read.cells import VERDICT, are_cells, complaint
+from frenicle.formats.read.cell_texts import VERDICT, are_cells, complaint
 from frenicle.formats.read.fields import rows_in
-from frenicle.formats.read.table import MAX_DEPTH, Row, Table
+from frenicle.formats.read.text_table import MAX_DEPTH, TextRow, TextTable
 from frenicle.models.errors import InputError, quoted
 
 _CALL = (
@@ -54,7 +54,7 @@ class _Integers(list[int]):
     __slots__ = ()
 
 
-def matrix(text: str, start: int, line: int) -> tuple[Iterator[Row | Table], int]:
+def matrix(text: str, start: int, line: int) -> tuple[Iterator[TextRow | TextTable], int]:
     """The matrix that opens at `start`, and the place where it ends."""
 
     def fault(at: int, why: str) -> InputError:
@@ -171,7 +171,7 @@ def _by_columns(call: _List, line: int) -> list[list[str]]:
     raise InputError(f"line {line}: matrix() needs an nrow or ncol that fits {len(values)} values")
 
 
-def _pieces(items: list[Any], line: int) -> Iterator[Row | Table]:
+def _pieces(items: list[Any], line: int) -> Iterator[TextRow | TextTable]:
     """Yield the rows and grids in nested lists.
 
     One list is a row, unless it has breaks. A list of rows is a grid, and so on outwards.
@@ -182,27 +182,27 @@ def _pieces(items: list[Any], line: int) -> Iterator[Row | Table]:
     if not items or len(depths) > 1:
         raise InputError(f"line {line}: each row must be a list of cells, and none may be empty")
     if set(map(type, items)) == {_Integers}:
-        yield Table([_row(row, line) for row in items], "nested")
+        yield TextTable([_row(row, line) for row in items], "nested")
     elif depths == {False}:
         ends = sorted({at for at, _ in getattr(items, "breaks", [])} - {0} | {len(items)})
         rows = [items[a:b] for a, b in zip([0, *ends], ends, strict=False)]
         if len(rows) == 1 and str in map(type, items):
             rows = rows_in(" ".join(map(str, items)), alone=True) or rows
         whole = len(rows) > 1 or _ruled(items)
-        yield Table([_row(row, line) for row in rows], "exact") if whole else _row(items, line)
+        yield TextTable([_row(row, line) for row in rows], "exact") if whole else _row(items, line)
     elif all(row and not _nested(row[0]) and not _ruled(row) for row in items):
         if not set(map(type, chain.from_iterable(items))) <= {int, str}:
             raise InputError(f"line {line}: a cell holds a list")
-        yield Table([_row(row, line) for row in items], "nested")
+        yield TextTable([_row(row, line) for row in items], "nested")
     else:
         for inner in items:
             yield from _pieces(inner, line)
 
 
-def _row(items: list[Any], line: int) -> Row:
+def _row(items: list[Any], line: int) -> TextRow:
     if type(items) is _Integers:
-        return Row(items, line, "loose", "line", True)
-    return Row(list(map(str, items)), line)
+        return TextRow(items, line, "loose", "line", True)
+    return TextRow(list(map(str, items)), line)
 
 
 def _nested(item: object) -> bool:

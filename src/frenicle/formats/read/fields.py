@@ -7,7 +7,7 @@ import csv
 import re
 from itertools import chain
 
-from frenicle.formats.read.cells import GROUPED, PACKED, are_cells, cell, is_word
+from frenicle.formats.read.cell_texts import GROUPED, PACKED, are_cells, cell, is_word
 
 _AND = r",? ++(?:and|und|et|en|och|og|[yeiи&]) ++(?=[^\s,]++ *+$)"
 

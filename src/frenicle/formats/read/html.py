@@ -7,9 +7,9 @@ from itertools import product
 from lxml import html
 from lxml.etree import LxmlError
 
-from frenicle.formats.read import latex, sheets
-from frenicle.formats.read.cells import is_word, plain
-from frenicle.formats.read.table import Table
+from frenicle.formats.read import latex, sheet_rows
+from frenicle.formats.read.cell_texts import is_word, plain
+from frenicle.formats.read.text_table import TextTable
 from frenicle.models.errors import InputError
 from frenicle.models.remarks import log
 
@@ -26,7 +26,7 @@ _NO_DIGITS = ("sup", "msup", "msub", "msubsup", "msqrt", "mroot", "mover", "mund
 """What these hold must not run on into a plain number."""
 
 
-def tables(text: str) -> Iterator[Table]:
+def tables(text: str) -> Iterator[TextTable]:
     if re.search(r"<instance[^<>]*XCSP", text):
         raise InputError("this is an XCSP3 constraint model, not a grid: write out its clues")
     if not re.search("(?i)<table", text):
@@ -45,13 +45,13 @@ def tables(text: str) -> Iterator[Table]:
     return iter(grids or found)
 
 
-def _is_mostly_cells(table: Table) -> bool:
+def _is_mostly_cells(table: TextTable) -> bool:
     cells = [found for row in table.rows for found in row.cells]
     words = sum(map(is_word, cells))
     return 2 * words < len(cells) and (not words or words + cells.count(None) < len(cells))
 
 
-def _table(table: html.HtmlElement, number: int) -> Table:
+def _table(table: html.HtmlElement, number: int) -> TextTable:
     unit, lines = f"table {number}, row", table.xpath(".//tr[td or th]")
     texts: dict[tuple[int, int], str] = {}
     merges, widths = [], []
@@ -62,20 +62,20 @@ def _table(table: html.HtmlElement, number: int) -> Table:
                 c += 1
             down = range(r, min(r + _span(field, "rowspan"), len(lines) + 1))
             across = range(c, c + _span(field, "colspan"))
-            if len(texts) + len(down) * len(across) > sheets.MAX_SHEET_CELLS:
-                raise sheets.too_large()
+            if len(texts) + len(down) * len(across) > sheet_rows.MAX_SHEET_CELLS:
+                raise sheet_rows.too_large()
             texts |= dict.fromkeys(product(down, across), "") | {(r, c): _text(field)}
             merges += [(down, across)] if len(down) * len(across) > 1 else []
         while (r, c) in texts:
             c += 1
         widths.append(c - 1)
-    rows = sheets.rows_of(texts, merges, "ruled", unit) if texts else []
+    rows = sheet_rows.rows_of(texts, merges, "ruled", unit) if texts else []
     for row in rows:
         if not row.worded and (width := widths[row.line - 1]) < max(widths):
             raise row.fault(f"it has {width} cells, but another row has {max(widths)}")
     if rows and not lines[0].xpath("td"):
         rows[0].kind = "header"
-    return Table(rows, note=table.xpath("string(caption)"))
+    return TextTable(rows, note=table.xpath("string(caption)"))
 
 
 def _span(field: html.HtmlElement, name: str) -> int:

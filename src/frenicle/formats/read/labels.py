@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from frenicle.formats.read.cells import LEFT_OUT, is_date, is_word
-from frenicle.formats.read.table import Remarks, Row, Table
+from frenicle.formats.read.cell_texts import LEFT_OUT, is_date, is_word
+from frenicle.formats.read.text_table import Remarks, TextRow, TextTable
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import compact
@@ -20,9 +20,9 @@ from frenicle.models.numbers import compact
 _REORDERED = "the labels are out of order, so the lines were put back in the order of their labels"
 
 
-def without_row_names(rows: list[Row], remarks: Remarks) -> Iterator[Row]:
+def without_row_names(rows: list[TextRow], remarks: Remarks) -> Iterator[TextRow]:
     """Take a word off one end of each row, and the labels from above, where squares are left."""
-    above: list[Row] = []
+    above: list[TextRow] = []
     for place, group in groupby(rows, _name_place):
         run = list(group)
         if place:
@@ -42,7 +42,7 @@ def without_row_names(rows: list[Row], remarks: Remarks) -> Iterator[Row]:
     yield from above
 
 
-def _name_place(row: Row) -> tuple[int, bool] | None:
+def _name_place(row: TextRow) -> tuple[int, bool] | None:
     """Where the row's one word is, if that is at an end, and whether it ends in a colon."""
     if not row.worded or len(row.cells) < 3 or sum(map(is_word, row.cells)) > 1:
         return None
@@ -53,14 +53,14 @@ def _name_place(row: Row) -> tuple[int, bool] | None:
     return (at, name.endswith(":")) if at == 0 or not re.search(r"^[-+.#]?\d|^#", name) else None
 
 
-def _leave_squares(run: list[Row], at: int) -> bool:
+def _leave_squares(run: list[TextRow], at: int) -> bool:
     width = len(run[0].cells) - 1
     flat = isqrt(width) ** 2 == width > 4 and re.search(r"\d\W*\w?:$", run[0].cells[at])
     square = len(run) == width > (2 if at else 1)
     return all(len(row.cells) == width + 1 for row in run) and (square or bool(flat))
 
 
-def without_header(table: Table, remarks: Remarks) -> list[Row]:
+def without_header(table: TextTable, remarks: Remarks) -> list[TextRow]:
     """The rows below any header, without a column that numbers them."""
     rows, width = table.rows, len(table.rows[0].cells)
     if rows[0].kind in ("ruled", "header"):
@@ -101,7 +101,7 @@ def without_header(table: Table, remarks: Remarks) -> list[Row]:
     return [row.keeping([places[c] for c in across]) for row in rows if len(row.cells) == width]
 
 
-def with_corner(rows: list[Row]) -> list[Row]:
+def with_corner(rows: list[TextRow]) -> list[TextRow]:
     """Fill in the corner that a row of labels or of totals leaves out."""
     if len(rows) > 2:
         first, last, width = rows[0], rows[-1], len(rows[1].cells)
@@ -119,12 +119,12 @@ def inner(grid: Grid) -> tuple[Grid, str]:
     return grid, labels or totals
 
 
-def _names(row: Row) -> list[object]:
+def _names(row: TextRow) -> list[object]:
     return [found for found in row.cells if found not in ("", None)]
 
 
 def _order(
-    labels: Sequence[Any], row: Row | None = None, remarks: Remarks | None = None
+    labels: Sequence[Any], row: TextRow | None = None, remarks: Remarks | None = None
 ) -> list[int]:
     """The places of the labels in the order of their series, or nothing if they form none."""
     ranks: list[int] = []

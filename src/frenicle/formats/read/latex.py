@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from frenicle.formats.read.table import Row, Table
+from frenicle.formats.read.text_table import TextRow, TextTable
 from frenicle.models.errors import InputError
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
@@ -46,7 +46,7 @@ def ungrouped(text: str) -> str:
     return text
 
 
-def tables(text: str) -> Iterator[Table]:
+def tables(text: str) -> Iterator[TextTable]:
     """The rows of each table or matrix. Text around them is ignored, unless it is arithmetic."""
     marks = list(
         _ENVIRONMENT.finditer(bare := re.sub(r"(?<!\\)%.*", lambda m: " " * len(m[0]), text))
@@ -75,7 +75,7 @@ def tables(text: str) -> Iterator[Table]:
         for source in re.split(r"\\\\(?:\[[^\]\n]{0,20}\])?|\\cr\b", bare[start:stop]):
             row = without_markup(source)
             texts = list(map(ungrouped, row.split("&")))
-            rows.append(Row(texts, line + source.rstrip().count("\n"), "ruled"))
+            rows.append(TextRow(texts, line + source.rstrip().count("\n"), "ruled"))
             line += source.count("\n")
-        yield Table(rows if row.strip() else rows[:-1], note=note)
+        yield TextTable(rows if row.strip() else rows[:-1], note=note)
         at = stop

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import groupby, islice, product
 
-from frenicle.formats.read import shapes
-from frenicle.formats.read.cells import cell, is_word
-from frenicle.formats.read.table import Row, Table
+from frenicle.formats.read import cutting
+from frenicle.formats.read.cell_texts import cell, is_word
+from frenicle.formats.read.text_table import TextRow, TextTable
 from frenicle.models.errors import quoted
 from frenicle.models.grid import Grid, Shape
 from frenicle.models.parsing.expressions import Parser, TextError, Token
@@ -40,7 +40,7 @@ def is_entry(word: str) -> bool:
     return _expression(word) is not None
 
 
-def joined(row: Row, signs: str = "+-") -> Row:
+def joined(row: TextRow, signs: str = "+-") -> TextRow:
     """The row with n + 11 as one cell, where spaces had parted it into three."""
     if row.integers:
         return row
@@ -57,7 +57,7 @@ def one_row_a_line(text: str) -> str:
     return re.sub(r";| / ", "\n", text) if lettered else text
 
 
-def grid_in(tables: Iterable[Table], size: Shape | None) -> Grid | None:
+def grid_in(tables: Iterable[TextTable], size: Shape | None) -> Grid | None:
     """The one run of rows that has letters in its cells, unless those label its rows or columns."""
     every = [row for table in tables for row in table.rows if row.cells and not row.dashes]
     # A row of empty fields is a margin or else a row of blanks.
@@ -66,7 +66,7 @@ def grid_in(tables: Iterable[Table], size: Shape | None) -> Grid | None:
         readings.append([row.holding(row.texts[:-1]) for row in every])
     for rows, signs, mixed in product(readings, ["", "+", "+-"], [False, True]):
         reading = [joined(row, signs) for row in rows] if signs else rows
-        reading = list(map(shapes.mixed, reading)) if mixed else reading
+        reading = list(map(cutting.mixed, reading)) if mixed else reading
         runs = [list(run) for fits, run in groupby(reading, _holds_entries) if fits]
         if len(runs) == 1 and any(row.worded for row in runs[0]):
             height, width = size or (len(runs[0]),) * 2
@@ -75,11 +75,11 @@ def grid_in(tables: Iterable[Table], size: Shape | None) -> Grid | None:
     return None
 
 
-def _holds_entries(row: Row) -> bool:
+def _holds_entries(row: TextRow) -> bool:
     return all(map(is_entry, filter(is_word, row.cells)))
 
 
-def _is_labelled(rows: list[Row]) -> bool:
+def _is_labelled(rows: list[TextRow]) -> bool:
     (corner, *head), body = rows[0].texts, rows[1:]
     if any(is_word(found) for row in body for found in row.cells[1:]):
         return False
@@ -91,7 +91,7 @@ def _is_labelled(rows: list[Row]) -> bool:
     return headed and counted and len(body) > 2
 
 
-def grid_of(rows: list[Row]) -> Lettered:
+def grid_of(rows: list[TextRow]) -> Lettered:
     texts = [(row, str(text).strip()) for row in rows for text in row.texts]
     found = {
         at: expression
@@ -113,4 +113,4 @@ def grid_of(rows: list[Row]) -> Lettered:
     values = iter(given)
     grid = Grid.from_rows([list(islice(values, len(row.cells))) for row in rows])
     entries = tuple((at, found[at], texts[at][1]) for at in sorted(found))
-    return Lettered(grid.numbers, grid.given, grid.figure, shapes.notation(rows), entries)
+    return Lettered(grid.numbers, grid.given, grid.figure, cutting.notation(rows), entries)

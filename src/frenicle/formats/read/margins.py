@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from frenicle.formats.read.table import Row
+from frenicle.formats.read.text_table import TextRow
 from frenicle.models.grid import Shape
 
 
 def without_margins(
-    rows: list[Row], stated: Shape | None, titled: bool
-) -> tuple[list[list[Row]], bool]:
+    rows: list[TextRow], stated: Shape | None, titled: bool
+) -> tuple[list[list[TextRow]], bool]:
     """The grids among rows and columns of empty fields, and whether finding them took a guess.
 
     An empty line is blanks if the grid needs it to be square, and otherwise a margin or a gap. On
@@ -46,7 +46,7 @@ def without_margins(
         return [core], len(used) != len(kept) and (len(used), len(kept)) != (len(rows), width)
     inside = [row for row in rows if used[0].line <= row.line <= used[-1].line]
     boxed = inside, range(kept[0], kept[-1] + 1)
-    choices: list[tuple[list[Row], Sequence[int]]] = [boxed, (used, kept)]
+    choices: list[tuple[list[TextRow], Sequence[int]]] = [boxed, (used, kept)]
     if not sheet:
         trailing = every[:-1] if kept[-1] < every[-1] else every
         # Of too many empty rows, those under a title are spare, then those at the foot.
@@ -63,5 +63,5 @@ def without_margins(
     return [chosen], (len(chosen), len(chosen[0].cells)) != (len(rows), width)
 
 
-def _columns(rows: list[Row], kept: Sequence[int]) -> list[Row]:
+def _columns(rows: list[TextRow], kept: Sequence[int]) -> list[TextRow]:
     return [row if len(row.cells) == len(kept) else row.keeping(kept) for row in rows]

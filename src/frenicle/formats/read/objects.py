@@ -7,15 +7,15 @@ from itertools import chain
 from math import isqrt
 from typing import Any
 
-from frenicle.formats.read.cells import are_cells
-from frenicle.formats.read.table import MAX_DEPTH, Row, Table
+from frenicle.formats.read.cell_texts import are_cells
+from frenicle.formats.read.text_table import MAX_DEPTH, TextRow, TextTable
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.numbers import SAFE
 
 _KEYS = ("grid", "clues", "square", "matrix", "data")
 
 
-def tables(text: str) -> Iterator[Table]:
+def tables(text: str) -> Iterator[TextTable]:
     text = re.sub(r"(?m)^ *+(?:#|//|```).*", "", text)
     decoder, space = json.JSONDecoder(parse_float=str, parse_constant=str), re.compile(r"\S|\Z")
     at, line = 0, 1
@@ -31,7 +31,7 @@ def tables(text: str) -> Iterator[Table]:
         line += text.count("\n", found.start(), at)
 
 
-def _within(thing: Any, line: int, depth: int, key: str) -> Iterator[Table]:
+def _within(thing: Any, line: int, depth: int, key: str) -> Iterator[TextTable]:
     if depth > MAX_DEPTH:
         raise InputError(f"line {line}: brackets are nested more than {MAX_DEPTH} deep")
     if isinstance(thing, dict):
@@ -56,8 +56,8 @@ def _within(thing: Any, line: int, depth: int, key: str) -> Iterator[Table]:
         flat = list(chain.from_iterable(thing))
         small = set(map(type, flat)) == {int} and min(flat) > -SAFE and max(flat) < SAFE
         texts = thing if small else [list(map(str, row)) for row in thing]
-        table = [Row(row, line, "loose", "line", small) for row in texts]
-        yield Table(table, "exact" if key in _KEYS[:4] else "nested")
+        table = [TextRow(row, line, "loose", "line", small) for row in texts]
+        yield TextTable(table, "exact" if key in _KEYS[:4] else "nested")
 
 
 def _keys_of_flat_lists(record: dict[str, Any]) -> list[str]:

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from math import isqrt
 
-from frenicle.formats.read.shapes import ADVICE
-from frenicle.formats.read.table import Remarks, Row, Table
+from frenicle.formats.read.cutting import ADVICE
+from frenicle.formats.read.text_table import Remarks, TextRow, TextTable
 from frenicle.models.grid import Shape
 
 MAX_CLUED_SIDE = 1000
 
 
-def parted(blocks: Iterable[Table]) -> Iterator[Table]:
+def parted(blocks: Iterable[TextTable]) -> Iterator[TextTable]:
     """Make each such line a table of its own, in a block that starts with one or follows one."""
     seen = False
     for block in blocks:
@@ -32,26 +32,26 @@ def parted(blocks: Iterable[Table]) -> Iterator[Table]:
             continue
         starts = [at for at in range(len(rows)) if not at or short[at] or short[at - 1]]
         for start, stop in zip(starts, [*starts[1:], len(rows)], strict=True):
-            part = Table(rows[start:stop], note=block.note)
+            part = TextTable(rows[start:stop], note=block.note)
             part.size, part.captions = block.size, [] if start else block.captions
             yield part
 
 
-def _is_ragged(rows: list[Row]) -> bool:
+def _is_ragged(rows: list[TextRow]) -> bool:
     """Whether a first row of two is more likely a row of a square that has lost a cell."""
     return len(rows) == len(rows[-1].cells) == 3 and rows[0].cells[1] != 2 != rows[0].cells[0]
 
 
-def _is_short(row: Row) -> bool:
+def _is_short(row: TextRow) -> bool:
     return len(row.cells) <= 2 and all(type(found) is int for found in row.cells)
 
 
-def _announces(block: Table) -> bool:
+def _announces(block: TextTable) -> bool:
     alone = len(block.rows) == 1 and block.kind == "open"
     return alone and _is_short(block.rows[0]) and block.stated != block.shape
 
 
-def obeyed(blocks: Iterable[Table], remarks: Remarks) -> Iterator[Table]:
+def obeyed(blocks: Iterable[TextTable], remarks: Remarks) -> Iterator[TextTable]:
     """The blocks without those lines, each with the size that was announced for it."""
     blocks = iter(blocks)
     for block in blocks:
@@ -63,7 +63,7 @@ def obeyed(blocks: Iterable[Table], remarks: Remarks) -> Iterator[Table]:
             yield block
 
 
-def _obeyed(blocks: list[Table], remarks: Remarks) -> Iterator[Table]:
+def _obeyed(blocks: list[TextTable], remarks: Remarks) -> Iterator[TextTable]:
     blocks = _with_one_header(blocks)
     last = max(at for at, block in enumerate(blocks) if block.rows)
     numbers = [block.rows[0].cells for block in blocks[: last + 1 : 2] if _announces(block)]
@@ -71,8 +71,8 @@ def _obeyed(blocks: list[Table], remarks: Remarks) -> Iterator[Table]:
         grids = blocks[1 : last + 1 : 2]
         if last % 2 and all(block.rows and not _announces(block) for block in grids):
             return iter(grids + blocks[last + 1 :])  # the lines only number the grids
-    kept: list[Table] = []
-    unexplained: list[Table] = []
+    kept: list[TextTable] = []
+    unexplained: list[TextTable] = []
     for at, block in enumerate(blocks):
         if not _announces(block):
             kept.append(block)
@@ -105,7 +105,7 @@ def _obeyed(blocks: list[Table], remarks: Remarks) -> Iterator[Table]:
     return iter(kept)
 
 
-def _with_one_header(blocks: list[Table]) -> list[Table]:
+def _with_one_header(blocks: list[TextTable]) -> list[TextTable]:
     """Above a file's only grid, the sum or the number of clues may be under the order."""
     if len(blocks) != 3 or not all(_announces(b) and b.shape == (1, 1) for b in blocks[:2]):
         return blocks
@@ -116,7 +116,7 @@ def _with_one_header(blocks: list[Table]) -> list[Table]:
     return blocks
 
 
-def _sized(line: Row, below: Table, remarks: Remarks) -> bool:
+def _sized(line: TextRow, below: TextTable, remarks: Remarks) -> bool:
     """Give the block the size that the line announces, if there is one that fits."""
     if not (below.rows and below.rows[0].cells) or min(line.cells) < 1:
         return False
@@ -128,7 +128,7 @@ def _sized(line: Row, below: Table, remarks: Remarks) -> bool:
     return size is not None
 
 
-def _size(said: list[int], below: Table) -> Shape | None:
+def _size(said: list[int], below: TextTable) -> Shape | None:
     first, last = said[0], said[-1]
     rows, columns = len(below.rows), len(below.rows[0].cells)
     repeated = rows % first == 0 and first == last
@@ -144,7 +144,7 @@ def _size(said: list[int], below: Table) -> Shape | None:
     return None
 
 
-def _are_clues(line: Row, below: Table, remarks: Remarks) -> bool:
+def _are_clues(line: TextRow, below: TextTable, remarks: Remarks) -> bool:
     (order, count), rows = line.cells, below.rows
     if any(len(row.cells) != 3 or {*map(type, row.cells[:2])} != {int} for row in rows):
         return False
@@ -162,7 +162,7 @@ def _are_clues(line: Row, below: Table, remarks: Remarks) -> bool:
     return True
 
 
-def _clued(line: Row, clues: list[Row], remarks: Remarks) -> list[Row]:
+def _clued(line: TextRow, clues: list[TextRow], remarks: Remarks) -> list[TextRow]:
     order = line.cells[0]
     if order > MAX_CLUED_SIDE:
         raise line.fault(f"a list of clues may have the order {MAX_CLUED_SIDE:,} at most")

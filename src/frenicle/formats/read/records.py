@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from frenicle.formats.read.table import Row, Table
+from frenicle.formats.read.text_table import TextRow, TextTable
 
 
-def unfolded(tables: Iterable[Table], ragged: bool = False) -> Iterator[Table]:
+def unfolded(tables: Iterable[TextTable], ragged: bool = False) -> Iterator[TextTable]:
     places: list[list[int]] = []
     width, unit = 0, ""
     for table in tables:
@@ -20,7 +20,7 @@ def unfolded(tables: Iterable[Table], ragged: bool = False) -> Iterator[Table]:
             if named and not re.search(r"[=<>:]", row.text):  # a rule or a step may name it too
                 if table.rows:
                     yield table
-                    table = Table([])
+                    table = TextTable([])
                 places, width, unit = _places(row, ragged), len(row.cells), row.unit
             elif not places or row.unit != unit:
                 table.rows.append(row)
@@ -30,14 +30,14 @@ def unfolded(tables: Iterable[Table], ragged: bool = False) -> Iterator[Table]:
                 if any(found != "" for found in row.cells[width:]):
                     raise row.fault(f"there are more than {width} fields")
                 texts = [[row.texts[at] for at in line] for line in places]
-                grid = [Row(line, row.line, "loose", unit, row.integers) for line in texts]
-                yield Table(grid, "exact")
+                grid = [TextRow(line, row.line, "loose", unit, row.integers) for line in texts]
+                yield TextTable(grid, "exact")
             elif not all(isinstance(found, str | None) for found in row.cells):
                 raise row.fault(f"there are fewer than {width} fields")
         yield table
 
 
-def _places(header: Row, ragged: bool) -> list[list[int]]:
+def _places(header: TextRow, ragged: bool) -> list[list[int]]:
     names = [re.fullmatch(r"(?i)r(\d{1,4})c(\d{1,4})", str(name)) for name in header.cells]
     cells = sorted((int(name[1]), int(name[2]), at) for at, name in enumerate(names) if name)
     rows = [list(row) for _, row in groupby(cells, lambda cell: cell[0])]

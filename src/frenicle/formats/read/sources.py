@@ -14,12 +14,12 @@ from importlib import import_module
 from typing import TypeAlias
 
 from frenicle.formats.read import letters, wrapping
-from frenicle.formats.read.cells import are_cells, plain
-from frenicle.formats.read.figures import Sought, families_fitting, figures_in
-from frenicle.formats.read.grids import grids_in
-from frenicle.formats.read.shapes import ADVICE
-from frenicle.formats.read.statements import REACH, Statements, statements_in
-from frenicle.formats.read.table import Remarks, Table, shape_in
+from frenicle.formats.read.cell_texts import are_cells, plain
+from frenicle.formats.read.cutting import ADVICE
+from frenicle.formats.read.figure_rows import Sought, families_fitting, figures_in
+from frenicle.formats.read.prose import REACH, Statements, statements_in
+from frenicle.formats.read.table_grids import grids_in
+from frenicle.formats.read.text_table import Remarks, TextTable, shape_in
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Grid, Shape, Size, as_shape
 from frenicle.models.remarks import log
@@ -47,7 +47,7 @@ Reading: TypeAlias = tuple[list[Grid], list[str]]
 class Source:
     """A text, or the tables of a workbook. It is held, since standard input is read only once."""
 
-    content: str | list[Table]
+    content: str | list[TextTable]
     name: str | None = None
     """The name of its file, if it came from one."""
 
@@ -67,7 +67,7 @@ class Source:
         with _naming(name := name_of(path)):
             data = _bytes(path, MAX_BYTES)
             if data.startswith(b"PK\3\4"):
-                return cls(list(_recognised("workbook", data)), name)
+                return cls(list(_recognised("xlsx", data)), name)
             return cls(cls.of_text(decoded(data)).content, name)
 
     def statements(self) -> Statements:
@@ -161,7 +161,7 @@ def _in_text(text: str, sought: Shape | Sought | None, lettered: bool) -> Readin
     if isinstance(sought, Sought):
         text = re.sub(r"(?m)^[ /\\]++$", "", text)  # strokes that draw the figure
     names = (name for name, mark, sign in _RECOGNISERS if mark in text and re.search(sign, text))
-    name, short = next(names, "lines"), len(text) <= letters.MAX_TEXT
+    name, short = next(names, "text_lines"), len(text) <= letters.MAX_TEXT
     if lettered and short and (apart := letters.one_row_a_line(text)) != text:
         with suppress(InputError):
             if isinstance((found := _in_text(apart, sought, True))[0][0], Lettered):
@@ -175,7 +175,9 @@ def _in_text(text: str, sought: Shape | Sought | None, lettered: bool) -> Readin
         raise
 
 
-def _in_tables(tables: Iterable[Table], sought: Shape | Sought | None, lettered: bool) -> Reading:
+def _in_tables(
+    tables: Iterable[TextTable], sought: Shape | Sought | None, lettered: bool
+) -> Reading:
     if isinstance(sought, Sought):
         return figures_in(tables, sought, lettered), []
     if lettered and (grid := letters.grid_in(tables := list(tables), sought)):
@@ -184,9 +186,9 @@ def _in_tables(tables: Iterable[Table], sought: Shape | Sought | None, lettered:
     return grids_in(tables, sought, remarks), [row.says(remark) for remark, row in remarks.items()]
 
 
-def _recognised(name: str, source: str | bytes) -> Iterable[Table]:
+def _recognised(name: str, source: str | bytes) -> Iterable[TextTable]:
     """Only the recogniser that is needed is imported, with the library that it uses."""
-    tables: Iterable[Table] = import_module(f"{__package__}.{name}").tables(source)
+    tables: Iterable[TextTable] = import_module(f"{__package__}.{name}").tables(source)
     return tables
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from frenicle.formats.read import html
-from frenicle.formats.read.table import Table
+from frenicle.formats.read.text_table import TextTable
 from frenicle.models.errors import InputError
 
 MAX_DEPTH = 40
@@ -26,7 +26,7 @@ _INNERMOST = re.compile(r"\{\{([^{}\[\]]*+)\}\}|\[\[([^{}\[\]]*+)\]\]|\[[^{}\[\]
 _AS_TEXT = str.maketrans({"\n": " "} | {mark: f"&#{ord(mark)};" for mark in "{}[]|!"})
 
 
-def tables(text: str) -> Iterator[Table]:
+def tables(text: str) -> Iterator[TextTable]:
     text = _OPAQUE.sub(lambda tag: tag[0].translate(_AS_TEXT), _COMMENT.sub("", text))
     for _ in range(MAX_DEPTH):
         text, expansions = _INNERMOST.subn(_expanded, text)

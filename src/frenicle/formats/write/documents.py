@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from frenicle.formats.write import styles
 from frenicle.formats.write.controls import printable
+from frenicle.formats.write.count_tables import escaped
 from frenicle.formats.write.sections import Item, Section
-from frenicle.formats.write.tables import escaped
 
 
 def write(file: BinaryIO, sections: Sequence[Section], format: str) -> None:

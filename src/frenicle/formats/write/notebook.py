@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from frenicle.formats.write import figures
+from frenicle.formats.write import figure_text
 from frenicle.models.grid import Grid
 
 MAX_DRAWN = 32
@@ -36,7 +36,7 @@ def figure(grid: Grid, caption: str = "", marks: Marks | None = None) -> str:
         ]
         for r, row in enumerate(grid.tolist(), 1)
     ]
-    table = figures.as_table(grid.figure, [cell for row in rows for cell in row])
+    table = figure_text.as_table(grid.figure, [cell for row in rows for cell in row])
     rows = [[str(cell) or "<td></td>" for cell in row] for row in table]
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
     return _table(body, ", ".join(filter(None, notes)), "collapse" if is_grid else "separate")

@@ -11,8 +11,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from frenicle.formats.read.shapes import is_plain
-from frenicle.formats.write import figures
+from frenicle.formats.read.cutting import is_plain
+from frenicle.formats.write import figure_text
 from frenicle.models.figures.drawing import Drawing
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import Rectangle
@@ -134,7 +134,7 @@ def grid_chunks(grid: Grid, format: str, layout: Style | None = None) -> Iterato
     if isinstance(grid.figure, Drawing):
         blank = "?" if format == "latex" else "."
         words = [spell(value, format, blank, notation) for value in cells_of(grid).flat]
-        return iter([figures.written(grid.figure, words, format).encode()])
+        return iter([figure_text.written(grid.figure, words, format).encode()])
     layout = layout or style(format, grid.shape, shaped=is_mistakable(grid, format))
     return render(cells_of(grid), None, format, layout, blank_mark(grid, format), notation)
 
@@ -188,7 +188,9 @@ def _fitted(layout: Style, stack: Array) -> Style:
     """Shrink a LaTeX table that is wider than an article's first line, of 330 points."""
     if stack.dtype.kind == "S":
         spelt = (word.decode() for word in np.unique(stack))
-        digits = max(len(part) + 2 * ("-" in w) for w in spelt for part in re.findall(r"\d*", w))
+        digits = max(
+            len(part) + (2 if "-" in w else 0) for w in spelt for part in re.findall(r"\d*", w)
+        )
     else:
         digits = max(len(str(end)) + bool(end < 0) for end in (stack.min(), stack.max()))
     if stack.shape[2] * (5 * digits + 12.4) <= 330:

@@ -15,11 +15,11 @@ from openpyxl.cell.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Border, Font, Side
 from openpyxl.utils import get_column_letter
 
-from frenicle.formats.read.sheets import MAX_SHEET_CELLS, too_large
-from frenicle.formats.write import figures, styles
+from frenicle.formats.read.sheet_rows import MAX_SHEET_CELLS, too_large
+from frenicle.formats.write import figure_text, styles
 from frenicle.formats.write.controls import printable
+from frenicle.formats.write.count_tables import CountTable, Entry
 from frenicle.formats.write.sections import Section
-from frenicle.formats.write.tables import Entry, Table
 from frenicle.models.grid import Grid
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
@@ -126,7 +126,7 @@ def _append_words(sheet: Any, lines: Sequence[str]) -> None:
 def _entries(grid: Grid) -> list[list[Any]]:
     """The grid's rows, in which None is a blank and "" is a place with no cell."""
     flat = [_noted(value, grid.notation) for value in styles.cells_of(grid).ravel().tolist()]
-    return figures.as_table(grid.figure, flat)
+    return figure_text.as_table(grid.figure, flat)
 
 
 def _noted(value: Number | None, notation: Notation) -> Entry | float:
@@ -166,7 +166,7 @@ def write_stream(file: BinaryIO, stacks: Iterable[tuple[Array, Array | None]], l
     return written
 
 
-def write_table(file: BinaryIO, table: Table) -> None:
+def write_table(file: BinaryIO, table: CountTable) -> None:
     bold = Font(bold=True)
     with _sheet(file, "counts") as sheet:
         _fit(sheet, [table.columns, *table.rows, table.footer or table.columns])

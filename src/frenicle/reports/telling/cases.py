@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from frenicle.formats.write.arithmetic import balanced, listing, sentence
-from frenicle.reports.telling.equations import combined
+from frenicle.reports.telling.equation_text import balanced, listing, sentence
 from frenicle.reports.telling.names import Names, subject
+from frenicle.reports.telling.solved_equations import combined
 from frenicle.solver.puzzles.steps.facts import Fact, value_of
 from frenicle.solver.puzzles.steps.moves import (
     Chosen,

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from frenicle.formats.write.arithmetic import Arithmetic, listing
 from frenicle.models.numbers import Number
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
+from frenicle.reports.telling.equation_text import Arithmetic, listing
 from frenicle.solver.puzzles.steps.facts import Fact, Known, expressions_of
 
 

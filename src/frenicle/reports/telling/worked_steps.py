@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import assert_never
 
-from frenicle.formats.write.arithmetic import sentence
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
-from frenicle.reports.telling import cases, sums
-from frenicle.reports.telling.equations import solved
+from frenicle.reports.telling import cases, shared_sums
+from frenicle.reports.telling.equation_text import sentence
 from frenicle.reports.telling.names import Names
+from frenicle.reports.telling.solved_equations import solved
 from frenicle.solver.puzzles.steps import moves
 from frenicle.solver.puzzles.steps.moves import Move
 
@@ -49,9 +49,9 @@ def _told(move: Move, names: Names) -> str:
         case moves.Stated():
             return sentence(f"{names.name(move.variable)} is given: {names.spelt(move.value)}")
         case moves.Shared():
-            return sums.shared(reason, move, names)
+            return shared_sums.shared(reason, move, names)
         case moves.Centred():
-            return sums.centred(reason, move, names)
+            return shared_sums.centred(reason, move, names)
         case moves.Solves():
             return solved(reason.mixture, move, names)
         case moves.Narrowed():

@@ -12,8 +12,8 @@ from math import isqrt, prod
 import numpy as np
 
 from frenicle.formats.read import labels
-from frenicle.formats.read.cells import PACKED, are_cells
-from frenicle.formats.read.table import Remarks, Row, Table
+from frenicle.formats.read.cell_texts import PACKED, are_cells
+from frenicle.formats.read.text_table import Remarks, TextRow, TextTable
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid, Shape
 from frenicle.models.notation import Notation
@@ -31,14 +31,14 @@ def is_plain(grid: Grid) -> bool:
         return False
 
 
-def _packed_width(row: Row) -> int:
+def _packed_width(row: TextRow) -> int:
     """How many cells the row has if each is one character, as in 8.6, and otherwise 0."""
     if row.integers or len(row.texts) != 1 or row.kind != "loose":
         return 0
     return len(row.text) if re.fullmatch(rf"{PACKED}{{2,99}}", row.text) else 0
 
 
-def is_packed_among(rows: list[Row], at: int) -> bool:
+def is_packed_among(rows: list[TextRow], at: int) -> bool:
     """Whether a word such as .5. is a whole grid, or a row like one next to it."""
     width, near = _packed_width(rows[at]), rows[max(0, at - 1) : at + 2]
     if width == 9:
@@ -48,7 +48,7 @@ def is_packed_among(rows: list[Row], at: int) -> bool:
     return width > 0 and [*map(_packed_width, near)].count(width) > 1
 
 
-def unpack(block: Table, remarks: Remarks) -> None:
+def unpack(block: TextTable, remarks: Remarks) -> None:
     """Part run-together digits, if they make grids and only lines of orders stand among them."""
     runs = [list(run) for _, run in groupby(block.rows, _packed_width)]
     found = [_packed_shape(run, block) for run in runs]
@@ -64,7 +64,7 @@ def unpack(block: Table, remarks: Remarks) -> None:
     block.size = block.size or (None if others else found[0])
 
 
-def _packed_shape(run: list[Row], block: Table) -> Shape | None:
+def _packed_shape(run: list[TextRow], block: TextTable) -> Shape | None:
     width, stated = _packed_width(run[0]), block.stated
     if not width or (stated and stated[1] == 1):
         return None
@@ -80,13 +80,13 @@ def _packed_shape(run: list[Row], block: Table) -> Shape | None:
     return (len(run), width) if len(run) > 1 and len(set(digits)) == len(digits) else None
 
 
-def notation(rows: list[Row]) -> Notation:
+def notation(rows: list[TextRow]) -> Notation:
     pairs = (zip(row.texts, row.cells, strict=True) for row in rows if not row.integers)
     broken = (text for pair in pairs for text, found in pair if isinstance(found, Fraction | str))
     return Notation.of_cells(broken)
 
 
-def mixed(row: Row) -> Row:
+def mixed(row: TextRow) -> TextRow:
     """The row with 5 1/2 as one cell."""
     texts: list[str] = []
     for text in map(str, row.texts):
@@ -96,7 +96,9 @@ def mixed(row: Row) -> Row:
     return row.holding(texts)
 
 
-def with_mixed_numbers(rows: list[Row], stated: Shape | None, remarks: Remarks) -> list[Row]:
+def with_mixed_numbers(
+    rows: list[TextRow], stated: Shape | None, remarks: Remarks
+) -> list[TextRow]:
     """Where only spaces part the cells, 5 1/2 is one cell if the grid needs it to be."""
     shape = stated or (len(rows), len(rows))
     if rows[0].kind != "loose" or all(len(row.cells) == shape[1] for row in rows):

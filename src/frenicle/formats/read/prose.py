@@ -7,7 +7,7 @@ that has no evident purpose, such as an order or a range of values, is reported 
 import re
 from dataclasses import dataclass, field
 
-from frenicle.formats.read.cells import cell, is_word
+from frenicle.formats.read.cell_texts import cell, is_word
 from frenicle.models.numbers import FRACTION_SIGNS, Number, is_too_long, parse_number
 
 REACH = 20_000

@@ -15,7 +15,7 @@ Entry: TypeAlias = Number | str | None
 
 
 @dataclass(frozen=True)
-class Table:
+class CountTable:
     """Rows of exact numbers or text under column headings. None is an empty entry.
 
     As a picture it is a bar chart of the column headed `bars` (by default the last) against the
@@ -72,7 +72,7 @@ def escaped(text: str, format: str) -> str:
     return "'" + text if re.match(r"[=+@-]|\d+[-/]\d+$", text) else text
 
 
-def table_text(table: Table, format: str) -> str:
+def table_text(table: CountTable, format: str) -> str:
     """The table as csv, markdown or latex."""
     footer = [table.footer] if table.footer and format != "csv" else []
     rows = [[_entry(e, format) for e in row] for row in [table.columns, *table.rows, *footer]]

@@ -1,6 +1,6 @@
 """Words for a sum that the values share out, and for the centre of a 3×3 square."""
 
-from frenicle.formats.write.arithmetic import listing, sentence
+from frenicle.reports.telling.equation_text import listing, sentence
 from frenicle.reports.telling.names import Names, how_often, subject
 from frenicle.solver.puzzles.steps.moves import Centred, Move, Shared
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 
-from frenicle.formats.read import letters, records, shapes
-from frenicle.formats.read.cells import cell, complaint, is_word
-from frenicle.formats.read.table import Row, Table
+from frenicle.formats.read import cutting, letters, records
+from frenicle.formats.read.cell_texts import cell, complaint, is_word
+from frenicle.formats.read.text_table import TextRow, TextTable
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_figure
 from frenicle.models.figures.drawing import MAX_FIGURE_CELLS, Drawing
@@ -37,7 +37,7 @@ class AnySize:
 Sought = Drawing | AnySize
 
 
-def figures_in(tables: Iterable[Table], sought: Sought, lettered: bool = False) -> list[Grid]:
+def figures_in(tables: Iterable[TextTable], sought: Sought, lettered: bool = False) -> list[Grid]:
     """The figures in the tables: at least one, and all of one size."""
     rows = [row for table in records.unfolded(tables, True) for row in table.rows if row.text]
     rows = [row for row in rows if not _is_caption(row, lettered)]
@@ -51,7 +51,7 @@ def figures_in(tables: Iterable[Table], sought: Sought, lettered: bool = False) 
     raise _misfit([_unpadded(row) for row in rows], sought)
 
 
-def _is_caption(row: Row, lettered: bool) -> bool:
+def _is_caption(row: TextRow, lettered: bool) -> bool:
     """Whether the row is a title, or strokes that draw the figure. Any other word is refused."""
     if not row.worded:
         return False
@@ -63,19 +63,19 @@ def _is_caption(row: Row, lettered: bool) -> bool:
     return bool(words)
 
 
-def _unpadded(row: Row) -> Row:
+def _unpadded(row: TextRow) -> TextRow:
     return row if row.integers else row.holding([text for text in row.texts if text.strip()])
 
 
-def _readings(rows: list[Row]) -> Iterator[list[Row]]:
+def _readings(rows: list[TextRow]) -> Iterator[list[TextRow]]:
     """Yield the ways to read the rows, likeliest first. An empty field is a blank or padding."""
     yield rows
     yield (bare := list(map(_unpadded, rows)))
-    yield list(map(shapes.mixed, bare))
+    yield list(map(cutting.mixed, bare))
     yield list(map(letters.joined, bare))
 
 
-def _unflattened(rows: list[Row], sought: Sought) -> Iterator[list[Row]]:
+def _unflattened(rows: list[TextRow], sought: Sought) -> Iterator[list[TextRow]]:
     """Yield the figures' own rows, if each of these rows lists all the cells of one figure."""
     cells = len(rows[0].cells)
     try:
@@ -86,7 +86,7 @@ def _unflattened(rows: list[Row], sought: Sought) -> Iterator[list[Row]]:
         yield [row.holding(part) for row in rows for part in drawing.in_rows(row.texts)]
 
 
-def families_fitting(tables: Iterable[Table]) -> list[str]:
+def families_fitting(tables: Iterable[TextTable]) -> list[str]:
     """The families that have a figure with rows as long as these, if those differ in length."""
     lengths = [len(row.cells) for table in tables for row in table.rows if not row.worded]
     lengths = list(filter(None, lengths))
@@ -109,7 +109,7 @@ def _fitting(lengths: list[int], sought: Sought) -> Drawing | None:
     return None
 
 
-def _misfit(rows: list[Row], sought: Sought) -> InputError:
+def _misfit(rows: list[TextRow], sought: Sought) -> InputError:
     cells = sum(len(row.cells) for row in rows)
     drawing = sought if isinstance(sought, Drawing) else sought.nearest(cells)
     pairs = zip(rows, drawing.rows, strict=False)
@@ -125,12 +125,12 @@ def _misfit(rows: list[Row], sought: Sought) -> InputError:
     )
 
 
-def _figure(rows: list[Row], drawing: Drawing, lettered: bool) -> Grid:
+def _figure(rows: list[TextRow], drawing: Drawing, lettered: bool) -> Grid:
     if lettered and any(row.worded for row in rows):
         grid: Grid = letters.grid_of([rows[0].holding(list(chain(*(row.texts for row in rows))))])
     else:
         grid = Grid.from_rows([[None if c == "" else c for row in rows for c in row.cells]])
-        grid = replace(grid, notation=shapes.notation(rows))
+        grid = replace(grid, notation=cutting.notation(rows))
     return replace(grid, figure=drawing)
 
 
@@ -139,7 +139,9 @@ def sought_for(figure: Figure, size: Size | None = None) -> Drawing | Size | Non
     return figure if isinstance(figure, Drawing) else size
 
 
-def from_lists(rows: Iterable[Iterable[object]]) -> Table:
+def from_lists(rows: Iterable[Iterable[object]]) -> TextTable:
     """Make a table of a caller's nested lists."""
     texts = [["." if cell(str(value)) is None else str(value) for value in row] for row in rows]
-    return Table([Row(row, number, unit="row") for number, row in enumerate(texts, 1)], "exact")
+    return TextTable(
+        [TextRow(row, number, unit="row") for number, row in enumerate(texts, 1)], "exact"
+    )

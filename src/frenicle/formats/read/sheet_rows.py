@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import TypeAlias
 
-from frenicle.formats.read.cells import are_cells
-from frenicle.formats.read.table import Row, RowKind
+from frenicle.formats.read.cell_texts import are_cells
+from frenicle.formats.read.text_table import RowKind, TextRow
 from frenicle.models.errors import InputError
 
 MAX_SHEET_CELLS = 1_000_000
@@ -18,13 +18,13 @@ def too_large() -> InputError:
     return InputError(f"a workbook or a table may span {MAX_SHEET_CELLS:,} cells at most: use CSV")
 
 
-def rows_of(texts: Texts, merges: Sequence[Merge], kind: RowKind, unit: str) -> list[Row]:
+def rows_of(texts: Texts, merges: Sequence[Merge], kind: RowKind, unit: str) -> list[TextRow]:
     """The rectangle round the texts. Words may be merged at will, but cells only in whole lines."""
     down, across = (range(min(line), max(line) + 1) for line in zip(*texts, strict=True))
     if len(down) * len(across) > MAX_SHEET_CELLS:
         raise too_large()
     covered: set[tuple[int, int]] = set()
-    titles: dict[int, Row] = {}
+    titles: dict[int, TextRow] = {}
     left = MAX_SHEET_CELLS
     for rows, columns in merges:
         if are_cells([texts.get(first := (rows[0], columns[0]), "")]):
@@ -33,7 +33,7 @@ def rows_of(texts: Texts, merges: Sequence[Merge], kind: RowKind, unit: str) -> 
                 raise too_large()
             covered.update(at for at in product(rows, columns) if at != first)
         elif len(columns) >= len(across):
-            titles[rows[0]] = Row([texts[first]], rows[0], kind, unit)
+            titles[rows[0]] = TextRow([texts[first]], rows[0], kind, unit)
     own = [at for at in texts if at not in covered and are_cells([texts[at]])] if covered else []
     idle = [{at[axis] for at in covered} - {at[axis] for at in own} for axis in (0, 1)]
     for r, c in sorted(covered):
@@ -41,7 +41,7 @@ def rows_of(texts: Texts, merges: Sequence[Merge], kind: RowKind, unit: str) -> 
             raise InputError(f"{unit} {r}: column {c} is merged with another cell: unmerge them")
     kept = [c for c in across if c not in idle[1]]
     table = (
-        titles.get(r) or Row([texts.get((r, c), "") for c in kept], r, kind, unit) for r in down
+        titles.get(r) or TextRow([texts.get((r, c), "") for c in kept], r, kind, unit) for r in down
     )
     return [row for row in table if row.worded or row.line not in idle[0]]
 

@@ -12,7 +12,7 @@ from itertools import takewhile
 import numpy as np
 
 from frenicle.formats.read import fields
-from frenicle.formats.read.cells import (
+from frenicle.formats.read.cell_texts import (
     GROUPED,
     PACKED,
     SHEET_ERROR,
@@ -21,7 +21,7 @@ from frenicle.formats.read.cells import (
     cell,
     complaint,
 )
-from frenicle.formats.read.table import Row, RowKind, Table
+from frenicle.formats.read.text_table import RowKind, TextRow, TextTable
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.remarks import log
 
@@ -58,14 +58,14 @@ _LABEL = r"(?!.*\bErr:\d{3})\s*+([^\W\d][^:,;|\t]{0,40}+:)([^:]++)"
 _HIDDEN = r"\s*+(?:[\d.]++e[+-]\d++ ++\*\s*+$|Common scale factor|\[ reached )"
 
 
-def tables(text: str) -> Iterator[Table]:
+def tables(text: str) -> Iterator[TextTable]:
     return _Scan(text).tables()
 
 
 class _Scan:
     def __init__(self, text: str) -> None:
         self.text, self.lines = text, text.split("\n")
-        self.rows: list[Row] = []
+        self.rows: list[TextRow] = []
         self.chunks: dict[int, int | None] = {}
         """The gaps that stand above further columns, each with its first column's number."""
         self.frame: tuple[bool, bool] | None = None
@@ -83,7 +83,7 @@ class _Scan:
         """Whether a number with a comma stands before a space, so that 8 1 6,5 has three cells."""
         return bool(re.search(r"\d,\d++ ++[^\s,]", self.text))
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[TextTable]:
         lines, integers = self.lines, _INTEGERS.fullmatch
         while self.number < len(lines):
             line = lines[self.number]
@@ -95,7 +95,7 @@ class _Scan:
                     numbers = list(map(int, spaced.split()))
                 else:
                     numbers = np.fromstring(spaced.strip(), np.int64, sep=" ").tolist()
-                self.rows.append(Row(numbers, self.number, "loose", "line", True, "", line))
+                self.rows.append(TextRow(numbers, self.number, "loose", "line", True, "", line))
             elif line.strip(" "):
                 for table in self._take(line):
                     table.note = self.rows[-1].note if self.rows else ""
@@ -107,21 +107,21 @@ class _Scan:
                 self._gap()
         yield from self._held()
 
-    def _held(self) -> Iterator[Table]:
+    def _held(self) -> Iterator[TextTable]:
         if self.rows:
-            yield Table(_joined(self.rows, self.chunks) if self.chunks else self.rows)
+            yield TextTable(_joined(self.rows, self.chunks) if self.chunks else self.rows)
             self.rows, self.chunks = [], {}
 
     def _gap(self, note: str = "") -> None:
         self.frame = None
-        self.rows.append(Row([], self.number, note=note))
+        self.rows.append(TextRow([], self.number, note=note))
 
     def _chunk(self, first: int | None) -> None:
         if first != 1:
             self.chunks[len(self.rows)] = first
         self._gap()
 
-    def _take(self, line: str) -> Iterator[Table]:
+    def _take(self, line: str) -> Iterator[TextTable]:
         """Add a line's rows to the others, or yield the tables that it starts."""
         if prompt := re.match(_PROMPT, line):
             line = line[prompt.end() :]
@@ -157,14 +157,14 @@ class _Scan:
         near = self.lines[max(0, self.number - 2) : self.number + 1]
         return sum(bool(re.fullmatch(rf" *{PACKED}{{{len(dots)}}} *", it)) for it in near) == 1
 
-    def _bracketed(self, start: int, typed: bool) -> Iterator[Table]:
+    def _bracketed(self, start: int, typed: bool) -> Iterator[TextTable]:
         from frenicle.formats.read import brackets
 
         stop = start
         while stop == start or self.text[stop : stop + 1] not in "\n":
             found, stop = brackets.matrix(self.text, begun := stop, self.number)
             for piece in found:
-                if isinstance(piece, Row):
+                if isinstance(piece, TextRow):
                     self.rows.append(piece)
                 else:
                     piece.typed = typed
@@ -172,7 +172,7 @@ class _Scan:
             self.number += self.text.count("\n", begun, stop)
         self.end = stop
 
-    def _cut(self, line: str) -> Iterator[Table]:
+    def _cut(self, line: str) -> Iterator[TextTable]:
         number = self.number
         if (self.wrapped and not self.lines[number - 2].strip()) or line.endswith(" \\"):
             # pandas ends a line of column labels with \ when more columns follow below.
@@ -186,19 +186,21 @@ class _Scan:
             texts = fields.barred(line.replace('|""', "|"), *self.frame)
             # A bar that only closes each row is a separator as in CSV, which may leave margins.
             kind: RowKind = "loose" if self.frame == (False, True) else "ruled"
-            return self.rows.append(Row(texts, number, "header" if ruled else kind, source=line))
+            return self.rows.append(
+                TextRow(texts, number, "header" if ruled else kind, source=line)
+            )
         line, label = _bare(line), []
         if ":" in line and (labelled := re.fullmatch(_LABEL, line)):
             line, label = labelled[2], [labelled[1]]
         if "," in line and not self.inner_commas and re.fullmatch(r"[\d ]+ \d+,\d{1,3}", line):
-            return self.rows.append(Row(line.split(","), number))
+            return self.rows.append(TextRow(line.split(","), number))
         rows = fields.rows_in(line, self.alone)
         if rows and (len(rows) == len(rows[0]) or (self.alone and len(rows) > 1)):
-            yield Table([Row(texts, number) for texts in rows], "exact")
+            yield TextTable([TextRow(texts, number) for texts in rows], "exact")
         elif rows:
-            self.rows += [Row(label + texts, number) for texts in rows]
+            self.rows += [TextRow(label + texts, number) for texts in rows]
         else:
-            self.rows.append(row := Row(label + fields.cut(line), number, source=line))
+            self.rows.append(row := TextRow(label + fields.cut(line), number, source=line))
             if ";" in line and "." in line and not row.worded:
                 # Where ; separates, 1.234 is as likely to be a thousand and more.
                 for text in map(str.strip, row.texts):
@@ -259,7 +261,7 @@ def _bare(line: str) -> str:
     return stop[1] if stop else line
 
 
-def _joined(rows: list[Row], chunks: dict[int, int | None]) -> list[Row]:
+def _joined(rows: list[TextRow], chunks: dict[int, int | None]) -> list[TextRow]:
     """The rows, with each further chunk of columns put to the right of the rows before it."""
     ends = [*chunks, len(rows)]
     joined = rows[: ends[0]]

@@ -5,8 +5,8 @@ So it is true whatever letters it holds. Putting a blank cell's letters in its p
 a reader, so those equations are never named: they only lead from one form to the next.
 """
 
-from frenicle.formats.write.arithmetic import balanced, listing, sentence
 from frenicle.models.polynomials import Polynomial
+from frenicle.reports.telling.equation_text import balanced, listing, sentence
 from frenicle.reports.telling.names import Names, how_often, subject
 from frenicle.solver.puzzles.steps.facts import Fact, lettered
 from frenicle.solver.puzzles.steps.moves import Mixture, Move, mixed

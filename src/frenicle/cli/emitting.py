@@ -1,8 +1,8 @@
 """The one way in which a command emits its result.
 
     @click.command()
-    @output.options(output.GRIDS)
-    def command(..., out: output.Output) -> int:
+    @emitting.options(emitting.GRIDS)
+    def command(..., out: emitting.CommandOutput) -> int:
         out.grid(grid, text=..., data={...})
 
 `options` adds --format and --output, and refuses a bad choice of either before the command's
@@ -21,24 +21,11 @@ import click
 from frenicle.cli import exits, signals
 from frenicle.formats import destination, kinds
 from frenicle.formats.kinds import GRIDS, REPORTS, TABLES
-from frenicle.formats.write.grids import Batch
-from frenicle.formats.write.styles import grid_text
-from frenicle.formats.write.tables import BFile, Table
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.remarks import log
-from frenicle.reports import output as reporting
+from frenicle.reports.output import Output
 
-__all__ = [
-    "GRIDS",
-    "REPORTS",
-    "TABLES",
-    "BFile",
-    "Batch",
-    "Output",
-    "Table",
-    "grid_text",
-    "options",
-]
+__all__ = ["GRIDS", "REPORTS", "TABLES", "CommandOutput", "options"]
 
 T = TypeVar("T")
 Command = Callable[..., int]
@@ -65,7 +52,7 @@ def options(formats: Sequence[str]) -> Callable[[Command], Command]:
                     raise InputError(f"cannot write {path}: it is also the checkpoint")
                 inputs = map(others.get, ["file", "clues", "family", "problem_file"])
                 _keep_inputs(path, [*inputs, *(others.get("factors") or ())])
-            return command(out=Output(kinds.choose(format, path, formats), path), **others)
+            return command(out=CommandOutput(kinds.choose(format, path, formats), path), **others)
 
         return checked
 
@@ -78,7 +65,7 @@ def _keep_inputs(path: str, inputs: Iterable[str | None]) -> None:
             raise InputError(f"cannot write {path}: it is also the input")
 
 
-class Output(reporting.Output):
+class CommandOutput(Output):
     """Adds what only a command needs: pipes that close, and results that are not final."""
 
     @contextmanager
@@ -130,7 +117,7 @@ class Output(reporting.Output):
         """Write a result that is not final. It never takes the place of a file that exists."""
         if self.path and os.path.isfile(self.path):
             log.info("%s was left as it is.", self.path)
-            Output(self.format, None)._remark(text, data)
+            CommandOutput(self.format, None)._remark(text, data)
         else:
             self._remark(text, data)
 

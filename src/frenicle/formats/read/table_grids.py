@@ -8,9 +8,9 @@ from itertools import chain
 
 import numpy as np
 
-from frenicle.formats.read import abreast, blocks, labels, margins, orders, records, shapes
-from frenicle.formats.read.cells import complaint, is_word
-from frenicle.formats.read.table import Remarks, Row, Table
+from frenicle.formats.read import abreast, blocks, cutting, labels, margins, orders, records
+from frenicle.formats.read.cell_texts import complaint, is_word
+from frenicle.formats.read.text_table import Remarks, TextRow, TextTable
 from frenicle.models.errors import InputError
 from frenicle.models.grid import MAX_SIDE, Grid, Shape
 from frenicle.models.numbers import FLOAT_DIGITS, SAFE, Array, parse_number
@@ -18,7 +18,7 @@ from frenicle.models.numbers import FLOAT_DIGITS, SAFE, Array, parse_number
 MAX_GRIDS = 1_000_000
 
 
-def grids_in(tables: Iterable[Table], size: Shape | None, remarks: Remarks) -> list[Grid]:
+def grids_in(tables: Iterable[TextTable], size: Shape | None, remarks: Remarks) -> list[Grid]:
     """The grids in the tables, at least one. Each choice between readings joins the `remarks`."""
     parts = orders.parted(blocks.parted(records.unfolded(tables), size, remarks))
     found: list[Grid] = []
@@ -62,7 +62,7 @@ def _is_whole(grid: Grid) -> bool:
     return min(grid.shape) > 2 and grid.full
 
 
-def _settled(block: Table, remarks: Remarks) -> Iterator[Grid]:
+def _settled(block: TextTable, remarks: Remarks) -> Iterator[Grid]:
     """The grids in a block, whether they stand side by side or not."""
     parts = abreast.parted(block, remarks) if block.kind == "open" else []
     if len(parts) < 2:
@@ -70,7 +70,7 @@ def _settled(block: Table, remarks: Remarks) -> Iterator[Grid]:
     return (_grid(rows, remarks) for rows in parts)
 
 
-def _one_below_another(block: Table, remarks: Remarks) -> Iterator[Grid]:
+def _one_below_another(block: TextTable, remarks: Remarks) -> Iterator[Grid]:
     parts, stated = [block.rows], block.stated
     if block.kind == "open" and (block.captions or not all(row.integers for row in block.rows)):
         parts = [rows := labels.without_header(block, remarks)]
@@ -83,18 +83,18 @@ def _one_below_another(block: Table, remarks: Remarks) -> Iterator[Grid]:
         if block.kind == "exact" and not block.size:
             yield _grid(rows, remarks)
         elif stated == (len(rows), len(rows[0].cells)) == (len(rows), len(rows[-1].cells)):
-            yield _grid(shapes.with_mixed_numbers(rows, stated, remarks), remarks)
+            yield _grid(cutting.with_mixed_numbers(rows, stated, remarks), remarks)
         else:
-            yield from _shaped(shapes.with_mixed_numbers(rows, stated, remarks), block, remarks)
+            yield from _shaped(cutting.with_mixed_numbers(rows, stated, remarks), block, remarks)
 
 
-def _shaped(rows: list[Row], block: Table, remarks: Remarks) -> list[Grid]:
+def _shaped(rows: list[TextRow], block: TextTable, remarks: Remarks) -> list[Grid]:
     """The grids in rows that have no margins."""
     even = labels.with_corner(rows) if block.kind == "open" else rows
     grid = whole = _grid(even, remarks)
     if block.stated == grid.shape and even is rows:
         return [grid]
-    if block.size and even is rows and (grids := shapes.cut(grid, block.size)):
+    if block.size and even is rows and (grids := cutting.cut(grid, block.size)):
         return grids
     try:
         grid, aside = labels.inner(grid) if block.kind == "open" else (grid, "")
@@ -103,8 +103,8 @@ def _shaped(rows: list[Row], block: Table, remarks: Remarks) -> list[Grid]:
     if even is not rows and grid is whole:
         _require_rectangle(rows)  # the short row was neither labels nor totals
     if not block.size:
-        grids, choice = shapes.squares(grid, "nested" if block.kind != "open" else rows[0].kind)
-    elif grids := shapes.cut(grid, block.size):
+        grids, choice = cutting.squares(grid, "nested" if block.kind != "open" else rows[0].kind)
+    elif grids := cutting.cut(grid, block.size):
         choice = ""
     else:
         why = "{}×{} cells do not make grids of {}×{}".format(*whole.shape, *block.size)
@@ -116,7 +116,7 @@ def _shaped(rows: list[Row], block: Table, remarks: Remarks) -> list[Grid]:
     return grids
 
 
-def _require_rectangle(rows: list[Row]) -> None:
+def _require_rectangle(rows: list[TextRow]) -> None:
     width = len(rows[0].cells)
     for index, row in enumerate(rows):
         if row.worded:
@@ -126,7 +126,7 @@ def _require_rectangle(rows: list[Row]) -> None:
             raise row.fault(f"row {index + 1} has {count}, but row 1 has {width}")
 
 
-def _grid(rows: list[Row], remarks: Remarks) -> Grid:
+def _grid(rows: list[TextRow], remarks: Remarks) -> Grid:
     _require_rectangle(rows)
     table = [row.cells for row in rows]
     if all(row.integers for row in rows) or _fit_64_bits(table):
@@ -140,7 +140,7 @@ def _grid(rows: list[Row], remarks: Remarks) -> Grid:
         grid = Grid.from_rows([[None if found == "" else found for found in row] for row in table])
     except InputError as error:
         raise rows[0].fault(str(error)) from None
-    return Grid(grid.numbers, grid.given, notation=shapes.notation(rows))
+    return Grid(grid.numbers, grid.given, notation=cutting.notation(rows))
 
 
 @lru_cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
-from frenicle.formats.read.cells import cell
+from frenicle.formats.read.cell_texts import cell
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Shape
 
@@ -16,7 +16,7 @@ RowKind: TypeAlias = Literal["loose", "ruled", "header", "sheet"]
 row that Markdown demands above its line of dashes."""
 
 
-class Row:
+class TextRow:
     """The texts of one row and the cells that they spell. With none, it is a gap between rows.
 
     A recogniser that already has `integers` within 64 bits gives those, and nothing is read.
@@ -42,14 +42,14 @@ class Row:
         if kind in ("ruled", "header") and "" in self.cells:
             self.cells = [None if found == "" else found for found in self.cells]
 
-    def holding(self, texts: Sequence[object]) -> "Row":
+    def holding(self, texts: Sequence[object]) -> "TextRow":
         """A row in the same place, with other texts."""
-        return Row(list(map(str, texts)), self.line, self.kind, self.unit)
+        return TextRow(list(map(str, texts)), self.line, self.kind, self.unit)
 
-    def keeping(self, columns: Sequence[int]) -> "Row":
+    def keeping(self, columns: Sequence[int]) -> "TextRow":
         texts = [self.texts[c] for c in columns]
         if self.integers:
-            return Row(texts, self.line, self.kind, self.unit, True)
+            return TextRow(texts, self.line, self.kind, self.unit, True)
         return self.holding(texts)
 
     @property
@@ -72,7 +72,7 @@ class Row:
         return InputError(self.says(why))
 
 
-class Table:
+class TextTable:
     """Rows that a recogniser found together.
 
     The `note` is the comment or caption above them, which may state their shape. They are `typed`
@@ -85,10 +85,10 @@ class Table:
     __slots__ = ("captions", "kind", "note", "rows", "size", "typed")
 
     def __init__(
-        self, rows: list[Row], kind: Literal["open", "nested", "exact"] = "open", note: str = ""
+        self, rows: list[TextRow], kind: Literal["open", "nested", "exact"] = "open", note: str = ""
     ) -> None:
         self.rows, self.kind, self.note, self.typed = rows, kind, note, False
-        self.captions: list[Row] = []
+        self.captions: list[TextRow] = []
         self.size: Shape | None = None
         """The shape that each of its grids must have."""
 
@@ -101,7 +101,7 @@ class Table:
         return len(self.rows), len(self.rows[-1].cells)
 
 
-Remarks: TypeAlias = dict[str, Row]
+Remarks: TypeAlias = dict[str, TextRow]
 """The choices that were made between readings, each with the first row that called for it."""
 
 

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from frenicle.formats.read import Expected, Source, letters
-from frenicle.formats.read.cells import cell, is_word
-from frenicle.formats.read.figures import Sought, figures_in, from_lists
-from frenicle.formats.read.table import Table
+from frenicle.formats.read.cell_texts import cell, is_word
+from frenicle.formats.read.figure_rows import Sought, figures_in, from_lists
+from frenicle.formats.read.text_table import TextTable
 from frenicle.models.checking.arithmetic import obey
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.grid import Grid, listed
@@ -48,7 +48,7 @@ def as_grid(grid: GridLike, expected: Expected = None, lettered: bool = False) -
     return Grid.from_rows(grid)
 
 
-def _table(rows: GridLike) -> Table:
+def _table(rows: GridLike) -> TextTable:
     return from_lists(listed(row, f"row {r}") for r, row in enumerate(listed(rows, "a figure"), 1))
 
 

@@ -11,9 +11,9 @@ from typing import Any
 import openpyxl
 from openpyxl.utils import range_boundaries
 
-from frenicle.formats.read import sheets
-from frenicle.formats.read.cells import plain
-from frenicle.formats.read.table import Table
+from frenicle.formats.read import sheet_rows
+from frenicle.formats.read.cell_texts import plain
+from frenicle.formats.read.text_table import TextTable
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.remarks import log
 
@@ -22,14 +22,14 @@ MAX_UNPACKED = 64 << 20
 _RECALCULATE = "Recalculate the workbook in a spreadsheet and save it"
 
 
-def tables(data: bytes) -> list[Table]:
+def tables(data: bytes) -> list[TextTable]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
                 raise InputError(f"the workbook unpacks to more than {MAX_UNPACKED >> 20} MB")
             parts = {name: archive.read(name) for name in archive.namelist() if ".xml" in name}
-            if sum(xml.count(b"<c ") for xml in parts.values()) > sheets.MAX_SHEET_CELLS:
-                raise sheets.too_large()
+            if sum(xml.count(b"<c ") for xml in parts.values()) > sheet_rows.MAX_SHEET_CELLS:
+                raise sheet_rows.too_large()
             return list(_sheets(data, parts))
     except InputError:
         raise
@@ -37,7 +37,7 @@ def tables(data: bytes) -> list[Table]:
         raise InputError("this is not an .xlsx workbook, or it is damaged") from error
 
 
-def _sheets(data: bytes, parts: dict[str, bytes]) -> Iterator[Table]:
+def _sheets(data: bytes, parts: dict[str, bytes]) -> Iterator[TextTable]:
     cells = _used(data, results=False)
     if formulas := [at for at, cell in cells.items() if cell.data_type == "f"]:
         results = _used(data, results=True)
@@ -54,19 +54,19 @@ def _sheets(data: bytes, parts: dict[str, bytes]) -> Iterator[Table]:
         merged = re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', parts[paths[title]])
         bounds: list[Any] = [range_boundaries(name.decode()) for name in merged]
         merges = [(range(top, low + 1), range(left, right + 1)) for left, top, right, low in bounds]
-        rows = sheets.rows_of(texts, merges, "sheet", f"sheet {quoted(title)}, row")
-        yield Table(rows, note=title)
+        rows = sheet_rows.rows_of(texts, merges, "sheet", f"sheet {quoted(title)}, row")
+        yield TextTable(rows, note=title)
 
 
 def _used(data: bytes, results: bool) -> dict[tuple[Any, ...], Any]:
     cells: dict[tuple[Any, ...], Any] = {}
-    left = 2 * sheets.MAX_SHEET_CELLS
+    left = 2 * sheet_rows.MAX_SHEET_CELLS
     with closing(openpyxl.load_workbook(io.BytesIO(data), True, data_only=results)) as book:
         for sheet in book.worksheets:
             sheet.reset_dimensions()
             for row in sheet.iter_rows() if sheet.sheet_state == "visible" else []:
                 if (left := left - len(row) - 1) < 0:
-                    raise sheets.too_large()
+                    raise sheet_rows.too_large()
                 cells |= {(sheet.title, c.row, c.column): c for c in row if hasattr(c, "row")}
     return cells
 
