@@ -23,7 +23,7 @@ from frenicle.models.grid import Grid, Shape
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number, item
 from frenicle.models.polynomials import SUM, Polynomial
-from frenicle.models.values import Domain, Pool, Values
+from frenicle.models.values import Domain, Pool, Values, is_sparse
 
 MAX_ENTRIES = 5_000_000
 """The cells in all the groups of one rule that a solver takes; or 16 for each cell, if more."""
@@ -251,10 +251,8 @@ def copies(values: Values, numbers: Array) -> Array:
     allowed = np.asarray(numbers % 1 == 0, dtype=bool)
     if values.least is not None:
         allowed &= numbers >= values.least
-    if values is Domain.PRIMES:
-        from flint import fmpz
-
-        allowed[allowed] = [fmpz(int(number)).is_prime() for number in numbers[allowed]]
+    if values.is_sparse:
+        allowed[allowed] = [values.holds(int(number)) for number in numbers[allowed]]
     return allowed.astype(np.int8)
 
 
@@ -271,8 +269,9 @@ def _check_clues(problem: Problem) -> None:
     if not listed.all():
         first = int(listed.argmin())
         hint = ""
-        if values is Domain.PRIMES:
-            hint = f". To allow it, list it: {numbers[first]},primes:2..200"
+        if is_sparse(values):
+            listing = f"{values}:{values.least}..{200 * values.power**2}"
+            hint = f". To allow it, list it: {numbers[first]},{listing}"
         elif isinstance(values, Pool):
             hint = f". Give other values, or put '{numbers[first]},' before these"
         raise InputError(

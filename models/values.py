@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -22,6 +22,8 @@ MAX_RUN = 10**8
 """The longest run that is ever made into an array. A longer one serves only as a bound."""
 MAX_LISTED = 10**6
 MAX_PRIME = 10**7
+MAX_SEARCHED_ROOT = 10**5
+"""A search among ever more squares or cubes ends with this number's."""
 
 
 class TooManyError(InputError):
@@ -36,6 +38,8 @@ class Domain(Enum):
     NONNEGATIVE = "nonnegative"
     RATIONALS = "rationals"
     PRIMES = "primes"
+    SQUARES = "squares"
+    CUBES = "cubes"
 
     def __str__(self) -> str:
         return self.value
@@ -45,7 +49,50 @@ class Domain(Enum):
 
     @property
     def least(self) -> int | None:
-        return {Domain.NONNEGATIVE: 0, Domain.POSITIVE: 1, Domain.PRIMES: 2}.get(self)
+        if self in (Domain.INTEGERS, Domain.RATIONALS):
+            return None
+        return {Domain.NONNEGATIVE: 0, Domain.PRIMES: 2}.get(self, 1)
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether its values are only some of the integers, and so must be listed."""
+        return self in (Domain.PRIMES, Domain.SQUARES, Domain.CUBES)
+
+    @property
+    def power(self) -> int:
+        return {Domain.SQUARES: 2, Domain.CUBES: 3}.get(self, 1)
+
+    def between(self, low: int, high: int) -> list[int]:
+        """List the values of a sparse domain from `low` to `high`."""
+        if self is Domain.PRIMES:
+            return primes(low, high)
+        first, last = _root(low - 1, self.power) + 1, _root(high, self.power)
+        refuse_too_many(last - first + 1, MAX_LISTED)
+        return [root**self.power for root in range(first, last + 1)]
+
+    def holds(self, number: int) -> bool:
+        """Tell whether a positive integer is in a sparse domain."""
+        from flint import fmpz
+
+        if self is Domain.PRIMES:
+            return bool(fmpz(number).is_prime())
+        return bool(_root(number, self.power) ** self.power == number)
+
+    def enough_for(self, cells: int) -> int:
+        """Return a bound up to which a sparse domain has a different value for each cell."""
+        return 40 * cells if self is Domain.PRIMES else int(cells**self.power)
+
+    def window(self, stretch: int, cells: int, reach: int) -> int | None:
+        """Bound the sparse values of a search that is `stretch` times as wide as the first.
+
+        The first goes up to `reach` at least. There is no bound if the values would be too many.
+        """
+        if self is Domain.PRIMES:
+            top, most = stretch * max(reach, 8 * cells), MAX_PRIME
+        else:
+            top = stretch**self.power * max(reach, (2 * cells) ** self.power)
+            most = MAX_SEARCHED_ROOT**self.power
+        return top if top <= most else None
 
     @property
     def floor(self) -> int:
@@ -97,6 +144,11 @@ Values: TypeAlias = Pool | Domain
 ValuesLike: TypeAlias = Values | str | Iterable[Number | float | str]
 
 
+def is_sparse(values: Values) -> TypeGuard[Domain]:
+    """Tell whether the values are the endless primes, squares or cubes."""
+    return isinstance(values, Domain) and values.is_sparse
+
+
 def primes(low: int, high: int) -> list[int]:
     """List the primes from `low` to `high`."""
     if high > MAX_PRIME:
@@ -104,6 +156,13 @@ def primes(low: int, high: int) -> list[int]:
     known = _primes_below(min(2 ** max(high, 0).bit_length(), MAX_PRIME + 1))
     start, end = np.searchsorted(known, [min(max(low, 0), MAX_PRIME + 1), max(high, 0) + 1])
     return list(known[start:end].tolist())
+
+
+def _root(number: int, power: int) -> int:
+    """Return the greatest whole number whose power is not above `number`, or else 0."""
+    from flint import fmpz
+
+    return int(fmpz(max(number, 0)).root(power))
 
 
 @cache

@@ -42,7 +42,7 @@ def method_and_families(method: str | None, family: str | None) -> tuple[Method 
 def _spacing(values: ValuesLike | None, cells: int) -> tuple[Scale | None, bool]:
     """The start and step, or None for 1, 2, 3..., and whether there are values to spare."""
     supply = None if values is None else as_values(values)
-    if supply is None or (isinstance(supply, Domain) and supply is not Domain.PRIMES):
+    if supply is None or (isinstance(supply, Domain) and not supply.is_sparse):
         return None, supply is not None
     if not isinstance(supply, Domain):
         if len(supply) < cells:

@@ -24,7 +24,6 @@ from frenicle.models.values import (
     Pool,
     Values,
     ValuesLike,
-    primes,
     refuse_too_many,
 )
 
@@ -149,21 +148,27 @@ def _continued(
 
 
 def _term(term: str, noun: str) -> Sequence[Number]:
-    prime = term.lower().startswith("primes:")
-    first, dots, rest = (term[len("primes:") :] if prime else term).partition("..")
+    word, _, span = term.partition(":")
+    sparse = next((each for each in Domain if each.is_sparse and each.value == word.lower()), None)
+    first, dots, rest = (span if sparse else term).partition("..")
     last, colon, stride = rest.partition(":")
+    if sparse and not dots:
+        example = f"{sparse}:{sparse.least}..{100 * sparse.power**2}"
+        raise InputError(f"cannot read {quoted(term)} in the values: give a range, as in {example}")
     try:
-        if not dots and not prime:
+        if not dots:
             return [exact(term)]
         low, high, step = exact(first), exact(last), exact(stride if colon else 1)
     except InputError as error:
         raise UnreadTermError(f"cannot read {quoted(term)} in the {noun}: {error}") from None
     if step <= 0 or high < low or rest.startswith("."):
         raise InputError(f"the {noun} {quoted(term)} must rise, as in 2..18 or 2..18:2")
-    if prime:
+    if sparse:
         if colon:
             raise InputError(f"the {noun} {quoted(term)} cannot have a step")
-        return primes(whole(low, "the least prime", 0), whole(high, "the greatest prime", 0))
+        noun = sparse.value.removesuffix("s")
+        ends = whole(low, f"the least {noun}", 0), whole(high, f"the greatest {noun}", 0)
+        return sparse.between(*ends)
     return _run(low, high, step)
 
 

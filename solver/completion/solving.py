@@ -20,7 +20,7 @@ from frenicle.models.numbers import Array
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
-from frenicle.models.values import MAX_LISTED, MAX_PRIME, Domain, Pool
+from frenicle.models.values import MAX_LISTED, Domain, Pool, is_sparse
 from frenicle.solver.completion.outcome import Outcome, Solved
 from frenicle.solver.completion.search import find
 from frenicle.solver.completion.task import Options
@@ -115,7 +115,7 @@ def _endless(problem: Problem, deduced: Deduced, stop: Stop, options: Options) -
         return replace(found, clues=None) if isinstance(found, Impossible) else found
     ray = None
     if rising:
-        listed = domain is Domain.PRIMES or not linear
+        listed = is_sparse(domain) or not linear
         if top is not None and (listed or top <= max(MAX_WINDOW, 100 * problem.cells)):
             return _among(bounding.up_to(problem, deduced, top), stop, options)
         # A completion among a few values saves the work of the proofs below.
@@ -133,7 +133,7 @@ def _endless(problem: Problem, deduced: Deduced, stop: Stop, options: Options) -
             return Impossible()
     if lattice is None:
         return Impossible()
-    if domain is Domain.PRIMES or not linear:
+    if is_sparse(domain) or not linear:
         return _in_windows(space, deduced, stop, options)
     if not len(lattice.basis):
         return Solved(space.grid(lattice.origin))
@@ -148,7 +148,7 @@ def _bounded_part_fails(
     """Tell whether the rules that speak of bounded cells alone already have no solution."""
     problem = space.problem
     top = max(ceilings.values(), default=MAX_WINDOW) + problem.cells
-    if top > MAX_WINDOW or problem.values is Domain.PRIMES or not problem.has_only(KNOWN_KINDS):
+    if top > MAX_WINDOW or is_sparse(problem.values) or not problem.has_only(KNOWN_KINDS):
         return False
     endless = {*np.delete(np.flatnonzero(~problem.clues.given), list(ceilings)).tolist()}
     if problem.sum is None:
@@ -193,9 +193,9 @@ def _window(space: Space, deduced: Deduced, stretch: int) -> Problem | None:
     distances = (math.ceil(abs(value * unit - middle)) for value in known)
     reach = stretch * max([max(1, problem.cells // 2) * unit // space.unit, *distances])
     low, high = middle - reach, middle + reach
-    if problem.values is Domain.PRIMES:
-        top = stretch * max(2 * middle, 8 * problem.cells, *known)
-        return bounding.up_to(problem, deduced, top) if top <= MAX_PRIME else None
+    if is_sparse(problem.values):
+        top = problem.values.window(stretch, problem.cells, max([2 * middle, *known]))
+        return None if top is None else bounding.up_to(problem, deduced, top)
     if problem.values is Domain.NONNEGATIVE:
         low, high = max(0, low), max(high, problem.cells)
     elif problem.values is Domain.POSITIVE or (stretch <= 2 and min(known, default=middle) > 0):

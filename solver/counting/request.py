@@ -15,7 +15,7 @@ from frenicle.models.making import no_sum
 from frenicle.models.numbers import SAFE, Array
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.values import Domain, Pool
+from frenicle.models.values import Pool, is_sparse
 from frenicle.solver.presolve.bounding import at_most, ceiling_at, finite, finite_over
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.wider import WIDER, refuse_wider
@@ -93,8 +93,9 @@ class Request:
         if not self.bounds:
             return False
         problem, bound = self.problem, self.bounds.items[-1]
-        if problem.values is Domain.PRIMES:
-            bound = min(bound, max([40 * problem.cells, *problem.clues.entries().values()]))
+        if is_sparse(problem.values):
+            ample = problem.values.enough_for(problem.cells)
+            bound = min(bound, max([ample, *problem.clues.entries().values()]))
         enough = 1 if problem.repeats else problem.cells
         few = len(at_most(problem.values, bound)[:enough]) < enough
         return few or any(clue > bound for clue in problem.clues.entries().values())

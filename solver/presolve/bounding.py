@@ -14,7 +14,7 @@ from frenicle.models.lowering.linear import remainders
 from frenicle.models.numbers import Number
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
-from frenicle.models.values import MAX_RUN, Domain, Pool, Values, primes
+from frenicle.models.values import MAX_RUN, Domain, Pool, Values, is_sparse
 from frenicle.solver.presolve.caps import capped
 from frenicle.solver.presolve.deduction import Deduced, deduce, unused
 from frenicle.solver.presolve.factors import possible_factors
@@ -94,15 +94,15 @@ def at_most(values: Values, bound: Number) -> Sequence[Number]:
     if values.least is None:
         raise InputError(f"the {values} have no least value: bound positive or nonnegative ones")
     top = math.floor(bound)
-    return primes(2, top) if values is Domain.PRIMES else range(values.least, top + 1)
+    return values.between(1, top) if values.is_sparse else range(values.least, top + 1)
 
 
 def up_to(problem: Problem, deduced: Deduced, top: int) -> Problem:
     """The problem with its rising values cut off at `top`, clues aside."""
     assert isinstance(problem.values, Domain)
     known, floor = deduced.grid.numbers[deduced.grid.given].tolist(), problem.values.floor
-    if problem.values is Domain.PRIMES:
-        listed = padded(problem, [*known, *primes(2, top)])
+    if problem.values.is_sparse:
+        listed = padded(problem, [*known, *problem.values.between(1, top)])
     elif top > MAX_RUN:
         raise InputError(f"the values could reach {top:,}, and the limit is {MAX_RUN:,}")
     elif max(known, default=0) <= max(top, problem.cells) + 10**4:
@@ -181,6 +181,7 @@ def odd_one_out(problem: Problem) -> Number | None:
 def padded(problem: Problem, values: list[Number]) -> Problem:
     """The problem with these values, its clues, and enough more of its own to fill the grid."""
     listed = {*values, *problem.clues.entries().values()}
-    more = primes(2, 40 * problem.cells) if problem.values is Domain.PRIMES else count(1)
+    own = problem.values
+    more = own.between(1, own.enough_for(problem.cells)) if is_sparse(own) else count(1)
     listed.update(islice((v for v in more if v not in listed), max(0, problem.cells - len(listed))))
     return replace(problem, values=as_values(listed))

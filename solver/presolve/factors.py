@@ -27,7 +27,7 @@ def known_product(problem: Problem) -> Number | None:
     meaning, clues = problem.sum_expression, problem.clues.entries()
     if problem.sum is not None or not problem.is_multiplicative or meaning is None:
         return problem.sum
-    if problem.values not in (Domain.POSITIVE, Domain.PRIMES):
+    if not isinstance(problem.values, Domain) or not problem.values.least:
         return None
     if problem.cells > MAX_MULTIPLIED_CELLS:
         return None

@@ -18,7 +18,7 @@ from frenicle.models.numbers import Number
 from frenicle.models.polynomials import Polynomial, S
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
-from frenicle.models.values import Domain, Pool
+from frenicle.models.values import Pool
 
 Known = dict[int, Number]
 
@@ -118,9 +118,8 @@ def facts_of(problem: Problem, letters: Lettered | None = None) -> list[Fact]:
     out, since `holdings` says the same in the asker's own terms.
     """
     count = len(problem.constraints) - (len(letters.ties) if letters else 0)
-    positive = problem.values in (Domain.POSITIVE, Domain.PRIMES) or (
-        isinstance(problem.values, Pool) and problem.values.items[0] > 0
-    )
+    values = problem.values
+    positive = values.items[0] > 0 if isinstance(values, Pool) else bool(values.least)
 
     def each() -> Iterator[Fact]:
         for rule in problem.constraints[:count]:

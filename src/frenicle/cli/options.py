@@ -15,7 +15,7 @@ values = click.option(
     "--values",
     metavar="V",
     help="Such as 0..8, 2..18:2, 1,1,2,3 or primes:2..100; or integers, positive, nonnegative, "
-    "rationals or primes [1..cells].",
+    "rationals, primes, squares or cubes [1..cells].",
 )
 repeats = click.option("--repeats", is_flag=True, help="Let any value be used any number of times.")
 block = click.option("--block", metavar="RxC", help="For blocks: the size of a block [2x2].")

@@ -16,6 +16,8 @@ _KINDS = {
     Domain.NONNEGATIVE: "whole numbers from 0 up",
     Domain.RATIONALS: "any numbers, which may be fractions or negative",
     Domain.PRIMES: "prime numbers",
+    Domain.SQUARES: "square numbers: 1, 4, 9 and so on",
+    Domain.CUBES: "cube numbers: 1, 8, 27 and so on",
 }
 
 

@@ -12,6 +12,8 @@ _KINDS = {
     Domain.POSITIVE: "a positive integer",
     Domain.NONNEGATIVE: "a nonnegative integer",
     Domain.PRIMES: "a prime",
+    Domain.SQUARES: "the square of a positive integer",
+    Domain.CUBES: "the cube of a positive integer",
 }
 
 
