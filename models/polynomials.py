@@ -44,7 +44,13 @@ class Polynomial:
         return cls.of([(variables, 1)])
 
     def __add__(self, other: "Polynomial | Number") -> "Polynomial":
-        return Polynomial.of(self.terms + _lifted(other).terms)
+        gathered = dict(self.terms)
+        for monomial, factor in _lifted(other).terms:
+            if total := gathered.get(monomial, 0) + factor:
+                gathered[monomial] = simplest(total)
+            else:
+                gathered.pop(monomial, None)
+        return Polynomial(tuple(sorted(gathered.items())))
 
     def __neg__(self) -> "Polynomial":
         return Polynomial(tuple((monomial, -factor) for monomial, factor in self.terms))

@@ -22,7 +22,7 @@ MAX_RUN = 10**8
 """The longest run that is ever made into an array. A longer one serves only as a bound."""
 MAX_LISTED = 10**6
 MAX_PRIME = 10**7
-MAX_SEARCHED_ROOT = 10**5
+MAX_SEARCHED_ROOT = 10**4
 """A search among ever more squares or cubes ends with this number's."""
 
 

@@ -42,10 +42,14 @@ class Budget:
         self.step(times)
 
     def write_out(self, terms: int) -> None:
+        self.foresee(terms)
         self._written += terms
-        if self._written > MAX_WRITTEN_OUT:
-            raise OverBudgetError(f"written out, the rules have {MAX_WRITTEN_OUT:,} terms at most")
         self.step(terms)
+
+    def foresee(self, terms: int) -> None:
+        """Refuse now if so many more terms could not be written out."""
+        if self._written + terms > MAX_WRITTEN_OUT:
+            raise OverBudgetError(f"written out, the rules have {MAX_WRITTEN_OUT:,} terms at most")
 
     def repeat(self, symbols: int) -> None:
         self._repeated += symbols

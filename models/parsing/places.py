@@ -72,6 +72,8 @@ def places(
         budget.repeat(count * symbols)
         if not count:
             return []
+        if (alike := _cells_at_every_place(ranges, references, figure)) is not None:
+            budget.foresee(count * alike)
     found = []
     for numbers in product(*ranges):
         budget.step(symbols)
@@ -88,6 +90,28 @@ def places(
             at = rows.index([])
             raise references[at].token.fault(_why_missing(spans[at], figure))
     return found
+
+
+def _cells_at_every_place(
+    ranges: Sequence[range], references: Sequence[Reference], figure: Figure
+) -> int | None:
+    """Count the cells of one place, if it is plain that all the places exist and have as many.
+
+    On a grid, indexes that are linear and whole fit throughout if they fit at the corners.
+    """
+    ends = [end for r in references for index in (r.row, r.column) for end in index or ()]
+    if isinstance(figure, Drawing) or not all(
+        isinstance(end, Polynomial) and end.degree <= 1 and end.denominator == 1 for end in ends
+    ):
+        return None
+    counts = set()
+    for corner in product(*({each[0], each[-1]} for each in ranges)):
+        rows = [_rows(_span(r.row, corner), _span(r.column, corner), figure) for r in references]
+        counts.add(tuple((len(own), len(own[0]) if own else 0) for own in rows))
+    shapes = counts.pop()
+    if counts or (0, 0) in shapes:
+        return None
+    return sum(height * width for height, width in shapes)
 
 
 def _span(index: Index, numbers: Sequence[int]) -> Span:
@@ -161,8 +185,8 @@ def _ranges(
         if letter not in bounds:
             name = token.text
             raise token.fault(
-                f"nothing says how far {name} runs: use it in an index, with no other letter "
-                f"that is as free, as in cell[{name}, 1]"
+                f"nothing says how far {name} runs: let it be the only letter of some index, "
+                f"as in cell[{name}, 1]"
             )
     return [range(math.ceil(bounds[k][0]), math.floor(bounds[k][1]) + 1) for k in sorted(bounds)]
 

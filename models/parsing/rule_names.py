@@ -11,7 +11,7 @@ from frenicle.models.parsing.budget import Budget
 from frenicle.models.parsing.expressions import TextError
 from frenicle.models.parsing.rule_text import parse_rule
 
-_NAME = re.compile(r"\s*+(?!for\b)([^\W\d][\w '-]{0,59}):")
+_NAME = re.compile(r"\s*+(?!for\b|(?i:for \w ?:.*cell ?\[))([^\W\d][\w '-]{0,59}):")
 """A name never starts with "for", which is kept for the rules themselves."""
 
 

@@ -79,7 +79,7 @@ class _RuleParser(TermParser):
         """Read the `for` at the start, if there is one, and return its first token."""
         opening = self.peek()
         looks_like_one = self.peek(1).kind == "name" and self.peek(2).text in (",", ":")
-        if opening.text != "for" or ("for" in self.names and not looks_like_one):
+        if opening.text.lower() != "for" or (opening.text in self.names and not looks_like_one):
             return None
         self.take()
         while not self.letters or self.accept(","):
@@ -173,7 +173,12 @@ class _RuleParser(TermParser):
             remainder = (1,) if kind == "odd" else (0,)
             tests = [
                 Test(
-                    Node("in", (node_of("%", [side], (2,)),), remainder, (f"({side[1]}) % 2",)),
+                    Node(
+                        "in",
+                        (node_of("%", [side], (2,)),),
+                        remainder,
+                        (f"{_bracketed(side[1])} % 2",),
+                    ),
                     f"{kind}({side[1]})",
                 )
                 for side in sides
@@ -205,6 +210,10 @@ class _RuleParser(TermParser):
             node = node_of(_SIGNS[written], (right, left) if ">" in written else (left, right))
             tests.append(Test(node, f"{left[1]} {written} {right[1]}"))
         return Joined("and", tests, self._written(start, self._next))
+
+
+def _bracketed(text: str) -> str:
+    return text if re.fullmatch(r"\w+(\([^()]*\))?", text) else f"({text})"
 
 
 def _anchor(equals: list[Side]) -> Side:

@@ -11,7 +11,6 @@ import random_rules
 from google.protobuf import text_format
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
-from seeds import seeds
 
 import frenicle
 from frenicle.models.values import Pool
@@ -20,7 +19,15 @@ from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
 
-EITHER = pytest.mark.parametrize("newer", [False, True], ids=["plain", "patterns"])
+
+def cases(plain, newer, slow):
+    """So many quick seeds of each sort of rule, and `slow` more of each."""
+    both = [
+        pytest.param(seed, is_newer, marks=[pytest.mark.slow] if seed >= quick else [])
+        for is_newer, quick in [(False, plain), (True, newer)]
+        for seed in range(quick + slow)
+    ]
+    return pytest.mark.parametrize(("seed", "newer"), both)
 
 
 def posed(seed, newer, tmp_path):
@@ -69,8 +76,7 @@ def whole_group(problem, case):
     return lambda square: [tuple(square[k] for k in move) for move in moves]
 
 
-@EITHER
-@seeds(24, 1500)
+@cases(24, 16, 1500)
 def test_counts_and_lists(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     groups, squares = symmetries(case) | {"all": whole_group(problem, case)}, case.solutions
@@ -103,8 +109,7 @@ def test_counts_and_lists(seed, newer, tmp_path):
             assert listed == sorted((s, squares[s]) for s in leaders(squares, images)), where
 
 
-@EITHER
-@seeds(30, 1500)
+@cases(30, 20, 1500)
 def test_completing_and_checking(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     found = frenicle.complete(problem, steps=True, workers=1)
@@ -132,8 +137,7 @@ def whole(case):
 
 
 @pytest.mark.skipif(not shutil.which("minizinc"), reason="MiniZinc is not installed")
-@EITHER
-@seeds(12, 400)
+@cases(12, 8, 400)
 def test_minizinc_finds_the_same(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     if not whole(case) or case.values[-1] > 100:  # Gecode's integers have 32 bits
