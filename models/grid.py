@@ -55,7 +55,7 @@ class Grid:
         figure: Figure | None = None,
         notation: Notation = Notation.FRACTIONS,
     ) -> None:
-        """With no `figure`, the numbers are those of a rectangle."""
+        """Make a grid. With no `figure`, it is a rectangle of the numbers' own shape."""
         numbers.flags.writeable = given.flags.writeable = False
         figure = figure or Rectangle((numbers.shape[0], numbers.shape[1]))
         vars(self).update(numbers=numbers, given=given, figure=figure, notation=notation)

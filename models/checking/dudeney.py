@@ -37,7 +37,7 @@ _GROUPS = {
 
 
 def dudeney_group(square: Array) -> str | None:
-    """The group of a 4×4 magic square of distinct values, or None if they do not pair up so."""
+    """Name the group of a 4×4 magic square of distinct values, if they pair up as one does."""
     values = square.ravel().tolist()
     both = min(values) + max(values)
     return _GROUPS.get(_pairing([abs(2 * value - both) for value in values]))

@@ -50,7 +50,7 @@ def _places(cells: Iterable[int], problem: Problem) -> tuple[tuple[int, int], ..
 
 
 def violations(problem: Problem, grid: Array) -> tuple[Violation, ...]:
-    """The broken rules, then what is wrong with the values. There are none for a solution."""
+    """List the broken rules, then what is wrong with the values. A solution has none."""
     sums = [
         Violation(
             "sum",
@@ -129,7 +129,7 @@ def _value_faults(problem: Problem, grid: Array) -> Iterator[Violation]:
 
 
 def mending_swap(problem: Problem, grid: Array) -> tuple[tuple[int, int], ...] | None:
-    """Two cells, counted from 1, whose exchange makes a grid that breaks rules keep them all."""
+    """Find two cells, counted from 1, whose exchange makes a faulty grid keep every rule."""
     flat = grid.ravel()
     if grid.size <= MAX_CELLS_FOR_ALL_SWAPS:
         batches = iter([np.transpose(np.triu_indices(grid.size, 1))])
@@ -148,7 +148,10 @@ def mending_swap(problem: Problem, grid: Array) -> tuple[tuple[int, int], ...] |
 
 
 def _candidates(broken: list[BrokenRule], flat: Array) -> Iterator[tuple[int, int]]:
-    """Each broken group must hold just one of the two cells, and the first fixes their gap."""
+    """Yield the pairs of cells whose exchange could mend every broken group.
+
+    Each group must hold just one of the two, and the first group's error fixes their difference.
+    """
     groups = [set(rule.cells) for rule in broken]
     error = broken[0].total - broken[0].expected
     for first in broken[0].cells:

@@ -20,7 +20,7 @@ def lacks_core(family: str, layout: Layout) -> bool:
 
 
 def properties(problem: Problem, grids: Array) -> dict[str, Array]:
-    """For each family that takes this shape, and for "normal", which of the grids have it.
+    """Tell which of the grids belong to each family of this shape, and which are "normal".
 
     A grid that repeats a value belongs to no family, unless the problem allows it. A family is
     left out at a size where its name would claim what no rule checks. Most grids are
@@ -59,7 +59,7 @@ def properties(problem: Problem, grids: Array) -> dict[str, Array]:
 
 
 def solutions_among(problem: Problem, grids: Array) -> Array:
-    """Which of the grids have the problem's values and keep its rules."""
+    """Tell which of the grids have the problem's values and keep its rules."""
     ordered = np.sort(grids.reshape(len(grids), -1))
     allowed = copies(problem.values, ordered.ravel()).reshape(ordered.shape)
     used: Array | int = 1

@@ -8,7 +8,7 @@ from frenicle.models.numbers import Array
 
 
 def recognised(grid: Array) -> tuple[str, str] | None:
-    """The method that builds this grid, on any evenly spaced values, and what was done to it."""
+    """Name the method that builds this grid on evenly spaced values, and how it was then moved."""
     least = grid.min()
     offsets = grid - least
     step = offsets[offsets > 0].min() if offsets.any() else 1

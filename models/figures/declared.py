@@ -15,7 +15,7 @@ _STROKES = r"[-/\\|.+*=~]++"
 
 
 def declared(text: str) -> Drawing:
-    """Raises TextError."""
+    """Make a figure of the names that are set out in a text. Raises TextError."""
     rows: list[list[complex]] = []
     names: dict[str, None] = {}
     start = 0
@@ -61,7 +61,7 @@ def _check(name: str, earlier: dict[str, None], at: int) -> None:
 
 
 def permutation(text: str, drawing: Drawing) -> tuple[int, ...]:
-    """From cycles such as (a b c)(d e). Raises TextError."""
+    """Read a permutation of cells from cycles such as (a b c)(d e). Raises TextError."""
     cells = drawing.cells_by_name
     move, seen = list(cells.values()), set[str]()
     cycle: list[int] | None = None

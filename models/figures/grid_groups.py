@@ -49,7 +49,7 @@ class _Slanting(Groups):
         return self.shape[0]
 
     def _slid(self, values: Array, path: Array) -> Array:
-        """The path that is in column path[r] on row r, moved right by each of the last shifts."""
+        """Gather a path, in column path[r] on row r, at its last `count` shifts to the right."""
         steps = np.arange(self.size)
         return values[..., steps, (path + steps[self.size - self.count :, None]) % self.size]
 

@@ -139,7 +139,7 @@ def star(n: int, step: int = 2) -> FigurePlan:
     valley = math.cos(math.pi * step / n) / math.cos(math.pi * (step - 1) / n)
 
     def point(k: int) -> complex:
-        """The even keys are the points, clockwise from the top, and the odd ones the valleys."""
+        """Place a key. Even ones are the points, clockwise from the top, and odd ones valleys."""
         return cmath.rect(valley if k % 2 else 1, math.pi * (k / n - 0.5))
 
     lines = [

@@ -189,7 +189,7 @@ def test_steps_with_letters_use_the_numbers_in_their_lines(cli):
 
 def test_letters_that_cannot_fit(cli):
     ran = cli("complete -", "3x 21 x+11; ? x+12 ?; x ? ?")
-    assert ran.code == 1 and "no values of the letters fit" in ran.out
+    assert ran.code == 1 and "The 3 clues in brackets conflict" in ran.out and "[x+12]" in ran.out
 
 
 def test_products_are_compared(cli):

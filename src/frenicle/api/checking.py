@@ -1,4 +1,4 @@
-"""What a filled square is, and what is wrong with it."""
+"""Checking filled squares, and grouping them into classes."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -153,7 +153,7 @@ def _least(grid: Grid) -> Array:
 
 
 def canonical(square: GridLike) -> Square:
-    """The rotation or reflection that is least when read row by row: Frénicle's standard form.
+    """Return Frénicle's standard form: the least rotation or reflection, read row by row.
 
     >>> import frenicle
     >>> frenicle.canonical([[8, 1, 6], [3, 5, 7], [4, 9, 2]])

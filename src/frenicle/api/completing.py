@@ -137,7 +137,7 @@ def completions(
     time_limit: float | None = None,
     **options: Unpack[ProblemOptions],
 ) -> Iterator[Square]:
-    """Every completion, as it is found. The arguments are those of `complete`.
+    """Yield every completion, as it is found. The arguments are those of `complete`.
 
     Raises InputError if there may be infinitely many, and LimitError if time runs out.
 

@@ -26,7 +26,7 @@ def construct(
     values: ValuesLike | None = None,
     sum: Number | float | str | None = None,
 ) -> Square:
-    """A square of the `family` (by default magic), built by formula.
+    """Build a square of the `family`, by default magic, by formula.
 
     With no `method` the family's first is used; for magic squares that gives MATLAB's `magic(n)`.
     `values` may have any start and step. A `sum` is met in whole numbers where that can be done.
@@ -90,7 +90,7 @@ def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tu
 
 
 def product(outer: GridLike, inner: GridLike) -> Square:
-    """A copy of `inner` in place of each cell of `outer`, raised according to that cell.
+    """Put a copy of `inner` in place of each cell of `outer`, raised according to that cell.
 
     The product of magic squares of orders m and n is magic, of order mn, and is normal if both
     are. Its `sum` is None unless its rows and columns agree.

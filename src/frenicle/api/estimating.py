@@ -23,7 +23,7 @@ def estimate(
     workers: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Estimate:
-    """An unbiased estimate of the distinct count, with its standard error.
+    """Estimate the distinct count without bias, and give the standard error.
 
     It stops after `samples` samples or `time_limit` seconds; with neither, after 20 seconds.
     With `seed` and `samples` the result is repeatable. `progress` is called often with the

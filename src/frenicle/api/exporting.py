@@ -9,7 +9,7 @@ from frenicle.solver.runtime.stop import Stop
 
 
 def model(problem: Problem, format: str = "minizinc") -> str:
-    """The problem in `"minizinc"`, or as CP-SAT's `"proto"` in protobuf's text format.
+    """Write the problem in `"minizinc"`, or as CP-SAT's `"proto"` in protobuf's text format.
 
     No symmetry is broken and every variable follows from the cells, so the model has as many
     solutions as the raw count. The values must be whole.

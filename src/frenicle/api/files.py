@@ -30,7 +30,7 @@ def read(
 def read(
     path: Name, *, many: bool = False, size: Size | None = None, family: str | None = None
 ) -> Rows | list[Rows]:
-    """The one grid in a file, as nested lists with None for a blank; with `many`, all of them.
+    """Read a file's one grid as nested lists, with None for a blank; with `many`, all of them.
 
     The format is told from the contents. Text needs no reading: pass it wherever a grid goes.
     `size`, such as `3` or `"4x6"`, states the shape of each grid where the file leaves a doubt.

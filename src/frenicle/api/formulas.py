@@ -26,7 +26,7 @@ def formula(
     scheduler: str | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Formula:
-    """The exact generating functions of a problem's counts, by `"sum"` or by `"bound"`.
+    """Derive the generating functions of a problem's counts, by `"sum"` or by `"bound"`.
 
     The values must be positive or nonnegative, and the extra `series` installed. The other
     arguments are those of `count`, with which it can share a checkpoint. Raises LimitError at the

@@ -24,7 +24,7 @@ GridLike: TypeAlias = Any
 
 
 def as_source(given: "GridLike | Source") -> Source | None:
-    """The text or the file that a caller has given, or None if it is neither."""
+    """Return the text or the file that a caller has given, or None if it is neither."""
     if isinstance(given, str):
         return Source.of_text(_as_text(given))
     if isinstance(given, PathLike):
@@ -66,7 +66,7 @@ def filled(grid: Grid, name: str = "the square") -> Grid:
 
 
 def each_grid(grids: GridLike | Iterable[GridLike], expected: Expected = None) -> Iterator[Grid]:
-    """The grids in something that is either one grid or several, taken as they are needed."""
+    """Yield the grids in what may be one grid or several, reading them as they are needed."""
     if source := as_source(grids):
         return iter(source.grids(expected))
     single = isinstance(grids, Square | Grid) or getattr(grids, "ndim", 3) != 3
@@ -95,7 +95,7 @@ def stacked(grids: Iterable[Grid]) -> list[tuple[Grid, list[int], Array]]:
 
 
 def blanked(grid: Grid, problem: Problem) -> Grid:
-    """A grid of clues with no blank, less the number that plainly marks its blanks.
+    """In a grid of clues that has no blank, blank out the number that plainly stands for one.
 
     That is 0, if it is not among the values. Or it is -1, if that is the only negative number, is
     there more often than it may be, and leaves a rule broken.

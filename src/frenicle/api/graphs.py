@@ -30,7 +30,7 @@ def labelling(
     clues: GridLike = None,
     **options: Unpack[ProblemOptions],
 ) -> Problem:
-    """The `"edge-magic"` or `"vertex-magic"` labellings of a networkx graph, as a problem.
+    """Make a problem of the `"edge-magic"` or `"vertex-magic"` labellings of a networkx graph.
 
     Row 1 holds the vertices and row 2 the edges, each in the graph's order. With `vertices` false
     only the edges hold values. `distinct` is up to the graph's automorphisms. The options are those

@@ -11,7 +11,7 @@ from frenicle.symmetry.discovery import whole_group
 
 
 def group(problem: Problem) -> Group:
-    """The problem's whole group of cell permutations, found from its rules alone.
+    """Find the problem's whole group of cell permutations, from its rules alone.
 
     >>> import frenicle
     >>> frenicle.group(frenicle.magic(4)).order

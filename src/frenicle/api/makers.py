@@ -34,6 +34,8 @@ MAX_OUTPUT = 1 << 20
 
 @dataclass(frozen=True)
 class Maker:
+    """A user's function or program. A failure says that it `verb` something, as in "printed"."""
+
     name: str
     verb: str
     make: Callable[[int, Shape, Expected, Stop], Grid]
@@ -52,7 +54,7 @@ def function_maker(function: Callable[[int], Any]) -> Maker:
 
 
 def program_maker(command: str | Sequence[str]) -> Maker:
-    """The order takes the place of {n}, and is also the program's one line of input."""
+    """Make squares by running a command. The order replaces {n}, and is its one line of input."""
     from frenicle.solver.validation.programs import run
 
     words = _words(command)

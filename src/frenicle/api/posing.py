@@ -23,6 +23,8 @@ from frenicle.solver.runtime.stop import Stop
 
 @dataclass(frozen=True)
 class Posed:
+    """A problem to complete, with notes on what was assumed to make it."""
+
     problem: Problem
     notes: tuple[str, ...] = ()
     own_values: bool = True

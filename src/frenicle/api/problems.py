@@ -40,7 +40,7 @@ class ProblemOptions(TypedDict, total=False):
 def problem(
     family: str, size: Size, *, clues: GridLike = None, **options: Unpack[ProblemOptions]
 ) -> Problem:
-    """A problem of any family, or of a combination such as `"magic+blocks"`.
+    """Make a problem of any family, or of a combination such as `"magic+blocks"`.
 
     `size` is `5`, `(4, 6)` or `"4x6"`. The options are:
 
@@ -62,7 +62,7 @@ def problem(
 def read_problem(
     path: str | os.PathLike[str], *, clues: GridLike = None, **options: Unpack[ProblemOptions]
 ) -> Problem:
-    """The problem in a TOML file. Options override the file's own; rules and clues are added.
+    """Read the problem in a TOML file. Options override its own; rules and clues are added.
 
     >>> import frenicle
     >>> frenicle.count(frenicle.read_problem("examples/sujiko.toml")).raw
@@ -117,7 +117,7 @@ def blocks(size: Size, *, clues: GridLike = None, **options: Unpack[ProblemOptio
 
 
 def cp_model(problem: Problem, *, hint: bool = False) -> "tuple[CpModel, list[list[IntVar]]]":
-    """The problem's CP-SAT model and its cell variables, row by row, for rules of your own.
+    """Return the problem's CP-SAT model and its cell variables by row, for rules of your own.
 
     No symmetry is broken. Enumerate with `num_workers = 1`: with more, CP-SAT loses solutions.
     `hint` suggests the construction that agrees with most clues, if one suits. It binds nothing.

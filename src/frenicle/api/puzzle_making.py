@@ -40,7 +40,7 @@ def puzzle(
     workers: int | None = None,
     time_limit: float | None = None,
 ) -> Puzzle:
-    """A random puzzle with `givens` clues, or by default one in which every clue is needed.
+    """Make a random puzzle with `givens` clues, or by default one in which every clue is needed.
 
     Any clues that the problem has are kept. With a `difficulty`, `"easy"`, `"medium"` or `"hard"`,
     the sum is part of the puzzle. Raises ImpossibleError if there is no such puzzle, and LimitError
@@ -66,7 +66,7 @@ def puzzles(
     workers: int | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Puzzle]:
-    """`number` different puzzles, each as it is made. The options are those of `puzzle`."""
+    """Yield `number` different puzzles, each as it is made. The options are those of `puzzle`."""
     problem = as_problem(problem)
     if problem.cells > MAX_PUZZLE_CELLS:
         raise InputError(f"a puzzle has {MAX_PUZZLE_CELLS:,} cells at most, not {problem.cells:,}")

@@ -21,6 +21,8 @@ ProblemLike: TypeAlias = Problem | str | PathLike[str]
 
 @dataclass(frozen=True)
 class Setting:
+    """Either a whole problem, or a family and options that wait for a grid to give the size."""
+
     family: str | None
     problem: Problem | None
     options: ProblemOptions

@@ -24,7 +24,7 @@ def solutions(
     workers: int | None = None,
     time_limit: float | None = None,
 ) -> Iterator[Square]:
-    """A problem's squares, lazily: the least solution of each class under the symmetry `up_to`.
+    """Yield a problem's squares: the least solution of each class under the symmetry `up_to`.
 
     That is as for `count`. If `time_limit` passes before the end, or before
     `limit` squares, the iterator raises LimitError.
@@ -60,7 +60,7 @@ def stacks(
     workers: int | None,
     time_limit: float | None,
 ) -> Iterator[Stack]:
-    """The same squares as arrays of many, with their sums. Bad input is refused at once."""
+    """Yield the squares of `solutions` in arrays, with their sums. Bad input is refused at once."""
     stop, symmetry = Stop.of_call(time_limit), as_flag(symmetry, "symmetry")
     request = Request(
         finite_problem(problem, stop), up_to, symmetry=symmetry, visiting=True

@@ -176,7 +176,7 @@ def _given(squares: Any, setting: Setting, stop: Stop) -> Iterator[Verdict]:
 def _constructions(
     orders: list[int], family: str | None, method: str | None, options: ProblemOptions, stop: Stop
 ) -> Iterator[Verdict]:
-    """Each method is held to the family asked for, or else to the strictest that it claims."""
+    """Judge each method by the family asked for, or else by the strictest that it claims."""
     chosen, names = method_and_families(method, family)
     asked = "+".join(names) if family or (method and not chosen) else None
     methods = [m for m in METHODS.values() if not asked or set(names) <= set(m.families)]

@@ -1,4 +1,4 @@
-"""frenicle check"""
+"""The command `frenicle check`."""
 
 from typing import Any
 

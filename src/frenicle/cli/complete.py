@@ -1,4 +1,4 @@
-"""`frenicle complete`."""
+"""The command `frenicle complete`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""frenicle construct"""
+"""The command `frenicle construct`."""
 
 import click
 

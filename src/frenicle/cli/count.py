@@ -1,4 +1,4 @@
-"""`frenicle count`."""
+"""The command `frenicle count`."""
 
 import re
 from typing import Any

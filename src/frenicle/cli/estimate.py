@@ -1,4 +1,4 @@
-"""`frenicle estimate`."""
+"""The command `frenicle estimate`."""
 
 import time
 from typing import Any

@@ -1,4 +1,4 @@
-"""`frenicle formula`."""
+"""The command `frenicle formula`."""
 
 from typing import Any
 

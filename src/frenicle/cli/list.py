@@ -1,4 +1,4 @@
-"""`frenicle list`."""
+"""The command `frenicle list`."""
 
 from functools import partial
 from typing import Any

@@ -1,4 +1,4 @@
-"""`frenicle model`."""
+"""The command `frenicle model`."""
 
 from typing import Any
 

@@ -65,7 +65,7 @@ limit = click.option("--limit", type=int, metavar="K", help="At most this many."
 
 
 def problem(command: F) -> F:
-    """The options that shape a problem. They arrive under the names that the library uses."""
+    """Add the options that shape a problem. They arrive under the names that the library uses."""
     for option in (rules, step, wrap, block, repeats, values, target):
         command = option(command)
     return command

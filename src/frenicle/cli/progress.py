@@ -14,7 +14,7 @@ QUIET_SECONDS = 0.5
 
 
 class Bar:
-    """Call it with the steps that are done and the steps in all."""
+    """A progress bar. Call it with the steps that are done and the steps in all."""
 
     def __init__(self, title: str) -> None:
         self._title = title

@@ -1,4 +1,4 @@
-"""`frenicle puzzle`."""
+"""The command `frenicle puzzle`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`frenicle symmetry`."""
+"""The command `frenicle symmetry`."""
 
 from typing import Any
 

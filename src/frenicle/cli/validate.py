@@ -1,4 +1,4 @@
-"""frenicle validate"""
+"""The command `frenicle validate`."""
 
 from contextlib import ExitStack
 from typing import Any

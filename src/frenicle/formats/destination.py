@@ -43,7 +43,7 @@ def _is_stream(path: str) -> bool:
 
 
 def partial_name(path: str) -> str | None:
-    """A name beside `path` that no file has, and that says its list is not whole."""
+    """Return a name beside `path` that no file has, and that says its list is not whole."""
     if _is_stream(path):
         return None
     target = Path(os.path.realpath(path) if os.path.islink(path) else path)

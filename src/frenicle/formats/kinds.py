@@ -34,7 +34,7 @@ def check_drawing(draw: str | None, format: str) -> None:
 
 
 def choose(format: str | None, path: str | None, offered: Sequence[str]) -> str:
-    """The format to write: the one asked for, or else the one that the file's name implies."""
+    """Choose the format: the one that is asked for, or else that of the file's name."""
     suffix = PurePath(path or "").suffix.lower()
     implied = _SUFFIXES.get(suffix[1:])
     chosen = implied if format is None else _SUFFIXES.get(format.lower() or "?")

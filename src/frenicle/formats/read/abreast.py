@@ -24,7 +24,7 @@ Cells = list[list[Any]]
 
 
 def parted(block: TextTable, remarks: Remarks) -> list[list[TextRow]]:
-    """The rows of each square that stands beside another, or else these rows as they are."""
+    """Part squares that stand side by side, or else return these rows as they are."""
     rows, width = block.rows, len(block.rows[0].cells)
     if len(rows) < LEAST_SIDE:
         return [rows]
@@ -97,7 +97,7 @@ def _sharing_lines(rows: list[TextRow]) -> list[list[TextRow]]:
 
 
 def _between_empty_columns(rows: list[TextRow]) -> list[list[int]]:
-    """The columns of each square, if empty columns part them into groups of one width."""
+    """Return the columns of each square, if empty columns part them into groups of one width."""
     if any(row.integers for row in rows):
         return []
     runs = groupby(range(len(rows[0].cells)), lambda c: any(row.texts[c].strip() for row in rows))
@@ -106,7 +106,7 @@ def _between_empty_columns(rows: list[TextRow]) -> list[list[int]]:
 
 
 def _between_wide_gaps(rows: list[TextRow]) -> list[list[int]]:
-    """The columns of each square, if the widest gaps part them into groups of one width."""
+    """Return the columns of each square, if the widest gaps part them into groups of one width."""
     width = len(rows[0].cells)
     sides = [n for n in range(LEAST_SIDE, width // 2 + 1) if width % n == 0 == len(rows) % n]
     narrowest = [2 * _WALL] * (width - 1)
@@ -160,7 +160,7 @@ def _is_one_square(whole: Cells, squares: list[Cells]) -> bool:
 
 
 def _likelihood(squares: list[Cells]) -> int:
-    """How many signs there are that these are the squares that were meant."""
+    """Count the signs that these are the squares that were meant."""
     return sum(_is_distinct(square) + _adds_up(square) for square in squares)
 
 

@@ -8,7 +8,14 @@ from collections.abc import Iterable, Iterator
 from math import isqrt
 
 from frenicle.formats.read import abreast, cutting, labels
-from frenicle.formats.read.cell_texts import LEFT_OUT, SHEET_ERROR, complaint, is_date, is_word
+from frenicle.formats.read.cell_texts import (
+    LEFT_OUT,
+    SHEET_ERROR,
+    complaint,
+    is_date,
+    is_scientific,
+    is_word,
+)
 from frenicle.formats.read.prose import states_sum
 from frenicle.formats.read.text_table import Remarks, TextRow, TextTable, shape_in
 from frenicle.models.errors import InputError, quoted
@@ -25,7 +32,7 @@ def parted(
             continue
         rows = table.rows
         if not all(row.integers or not row.cells for row in rows):
-            _refuse_sheet_errors(rows)
+            _refuse_failed_cells(rows)
             rows = list(labels.without_row_names(_without_thousands(rows), remarks))
         block = TextTable([], note=table.note)
         for at, row in enumerate([*rows, TextRow([], 0)]):
@@ -45,10 +52,16 @@ def parted(
             yield block
 
 
-def _refuse_sheet_errors(rows: list[TextRow]) -> None:
-    """Refuse a spreadsheet's error, which always stands for a cell and never for a title."""
+def _refuse_failed_cells(rows: list[TextRow]) -> None:
+    """Refuse what always stands for a cell and never for a title.
+
+    That is a spreadsheet's error, or a number such as 1e999 in a row of fields that has no words.
+    """
     for row in rows:
-        for word in filter(is_word, row.cells) if row.worded else ():
+        words = list(filter(is_word, row.cells)) if row.worded else []
+        if words and len(row.cells) > 1 and all(map(is_scientific, words)):
+            raise row.fault(complaint(words[0]))
+        for word in words:
             if word.startswith(("#", "Err:")) and re.fullmatch(SHEET_ERROR, word):
                 raise row.fault(complaint(word))
 
@@ -125,6 +138,7 @@ def check_lost_row(captions: list[TextRow], block: TextTable) -> None:
     for row in captions:
         touching = row.line in (block.rows[0].line - 1, block.rows[-1].line + 1)
         numbered = any(not isinstance(found, str | None) for found in row.cells)
+        numbered |= bool(re.fullmatch(r"[+-]?\d[\d.+-]*+", row.text))  # mistyped, as 1..5 is
         if touching and numbered and len(row.cells) == width and not states_sum(row.text):
             raise InputError(f"{fault_in(row)}. If that is a title, start it with #")
 

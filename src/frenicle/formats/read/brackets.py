@@ -55,7 +55,7 @@ class _Integers(list[int]):
 
 
 def matrix(text: str, start: int, line: int) -> tuple[Iterator[TextRow | TextTable], int]:
-    """The matrix that opens at `start`, and the place where it ends."""
+    """Return the matrix that opens at `start`, and the place where it ends."""
 
     def fault(at: int, why: str) -> InputError:
         return InputError(f"line {line + text.count(chr(10), start, at)}: {why}")
@@ -121,7 +121,7 @@ def _reshaped(items: list[Any], rows: int, columns: int, line: int) -> list[Any]
 
 
 def _called(items: _List, line: int) -> list[Any]:
-    """What a pair of brackets stands for, once any call that arranges its values is made."""
+    """Return what a pair of brackets holds, arranged by the call round it, such as reshape."""
     if _is_r_matrix(items):
         return _by_columns(items, line)
     return _by_index_sets(items, line) if _is_minizinc(items) else items
@@ -132,7 +132,7 @@ def _is_minizinc(items: _List) -> bool:
 
 
 def _by_index_sets(call: _List, line: int) -> list[Any]:
-    """The rows of MiniZinc's array2d(1..3, 1..3, [...]). Sets with names are taken to be alike."""
+    """Cut MiniZinc's array2d(1..3, 1..3, [...]) into rows. Named sets count as of one size."""
     if len(call) != int(call.opener[5]) + 1 or not _nested(call[-1]) or not call[-1]:
         raise InputError(f"line {line}: {call.opener[:7]} needs its index sets and then a list")
     *sets, values = call

@@ -45,7 +45,7 @@ _PLAIN = str.maketrans(
 
 
 def plain(text: str) -> str:
-    """The text with one kind of line end, and ASCII for the characters that stand in for it."""
+    """Give the text one kind of line end, and ASCII for the characters that stand in for it."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
@@ -73,6 +73,11 @@ def _is_rounded(number: str) -> bool:
     return bool(power) and int(power) > 10 and 0 < len(digits.partition(".")[2]) < int(power)
 
 
+def is_scientific(word: str) -> bool:
+    """Whether it is written like 3e+2 or 1.5E-9999, even if it is too long to be a cell."""
+    return bool(re.fullmatch(r"[+-]?(?:\d++\.?\d*+|\.\d++)[eE][+-]?\d++", word))
+
+
 def is_word(found: Cell) -> bool:
     return isinstance(found, str) and found != ""
 
@@ -92,7 +97,7 @@ def complaint(word: str) -> str:
             f"{quoted(word)} can be read in more than one way: write numbers with no "
             "thousands separator, and a decimal of three places with a 0 after it"
         )
-    if parse_number(word) is not None:
+    if parse_number(word) is not None or is_scientific(word):
         return f"{quoted(word)} is rounded or too long: write out all its digits"
     if re.fullmatch(SHEET_ERROR, word):
         return f"{quoted(word)} is a spreadsheet's error: mend that cell, or empty it for a blank"

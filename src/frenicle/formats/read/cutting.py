@@ -32,7 +32,7 @@ def is_plain(grid: Grid) -> bool:
 
 
 def _packed_width(row: TextRow) -> int:
-    """How many cells the row has if each is one character, as in 8.6, and otherwise 0."""
+    """Count the row's cells if each is one character, as in 8.6. Otherwise return 0."""
     if row.integers or len(row.texts) != 1 or row.kind != "loose":
         return 0
     return len(row.text) if re.fullmatch(rf"{PACKED}{{2,99}}", row.text) else 0
@@ -87,7 +87,7 @@ def notation(rows: list[TextRow]) -> Notation:
 
 
 def mixed(row: TextRow) -> TextRow:
-    """The row with 5 1/2 as one cell."""
+    """Return the row with 5 1/2 as one cell."""
     texts: list[str] = []
     for text in map(str, row.texts):
         if texts and texts[-1].lstrip("-").isdigit() and are_cells([f"{texts[-1]} {text}"]):
@@ -99,7 +99,7 @@ def mixed(row: TextRow) -> TextRow:
 def with_mixed_numbers(
     rows: list[TextRow], stated: Shape | None, remarks: Remarks
 ) -> list[TextRow]:
-    """Where only spaces part the cells, 5 1/2 is one cell if the grid needs it to be."""
+    """Join 5 1/2 into one cell, where only spaces part the cells and the grid needs it."""
     shape = stated or (len(rows), len(rows))
     if rows[0].kind != "loose" or all(len(row.cells) == shape[1] for row in rows):
         return rows
@@ -132,14 +132,14 @@ def cut(grid: Grid, shape: Shape) -> list[Grid]:
 
 
 def _restacked(grid: Grid, width: int) -> Grid:
-    """The grid cut into parts of this width, which are put one below another."""
+    """Return the grid cut into parts of this width, which are put one below another."""
     count = grid.shape[1] // width
     numbers, given = (np.vstack(np.hsplit(array, count)) for array in (grid.numbers, grid.given))
     return Grid(numbers, given, notation=grid.notation)
 
 
 def squares(grid: Grid, kind: str) -> tuple[list[Grid], str]:
-    """The grids that a rectangle of this kind stands for, and a remark if that was a choice."""
+    """Cut a rectangle into the grids that it stands for, with a remark if that was a choice."""
     (rows, columns), side = grid.shape, isqrt(grid.shape[1])
     if rows == columns != side * side or (rows == columns and side < 3):
         return [grid], ""

@@ -30,13 +30,13 @@ def cut(line: str) -> list[str]:
 
 
 def barred(line: str, opened: bool, closed: bool) -> list[str]:
-    """The texts between bars. The bar that has `opened` or `closed` the line starts no cell."""
+    """Cut a line at its bars. One that has `opened` or `closed` the line starts no cell."""
     line = line.strip().removeprefix("|" if opened else "").removesuffix("|" if closed else "")
     return cut(line) if "|" not in line and not are_cells([line]) else _loosened(line.split("|"))
 
 
 def rows_in(line: str, alone: bool) -> list[list[str]] | None:
-    """The rows of a line that has / ; or , between rows. If it is `alone`, no other has cells."""
+    """Cut a line that has / ; or , between its rows. If it is `alone`, no other has cells."""
     line = line.strip()
     if line.count("/") > 1 and re.fullmatch(rf"(?:{PACKED}|/)++", line):
         rows = list(map(list, line.split("/")))
@@ -61,7 +61,7 @@ def rows_in(line: str, alone: bool) -> list[list[str]] | None:
 
 
 def _at_commas(line: str) -> list[str]:
-    """Commas part the cells, unless spaces do and the commas stand inside numbers."""
+    """Cut a line at its commas, or at its spaces if the commas stand inside numbers."""
     spaced = line.split()
     if "/" not in line and ", " not in line and " ," not in line and len(spaced) > 1:
         spaced[-1] = spaced[-1].removesuffix(",")
@@ -78,7 +78,7 @@ def _is_number(text: str) -> bool:
 
 
 def _loosened(texts: list[str]) -> list[str]:
-    """Bars or tabs may part groups of cells, as in 8 1 6 | 15."""
+    """Cut fields again at spaces, where bars or tabs part groups of cells, as in 8 1 6 | 15."""
     if are_cells(texts) or any(re.fullmatch(GROUPED, text.strip()) for text in texts):
         return texts
     lengths = {len(text.split()) for text in texts}

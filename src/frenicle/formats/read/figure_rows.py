@@ -19,13 +19,13 @@ from frenicle.models.grid import Grid, Size
 
 @dataclass(frozen=True)
 class AnySize:
-    """A family of figures."""
+    """Tells a reader to look for a figure of this family, of whatever size fits."""
 
     family: str
     step: object = None
 
     def nearest(self, cells: int) -> Drawing:
-        """The smallest figure of the family that has at least so many cells."""
+        """Return the smallest figure of the family that has at least so many cells."""
         kind = FIGURES[self.family]
         sizes = range(
             kind.least, bisect_left(range(MAX_FIGURE_CELLS), MAX_FIGURE_CELLS + 1, key=kind.cells)
@@ -38,7 +38,7 @@ Sought = Drawing | AnySize
 
 
 def figures_in(tables: Iterable[TextTable], sought: Sought, lettered: bool = False) -> list[Grid]:
-    """The figures in the tables: at least one, and all of one size."""
+    """Return the figures in the tables: at least one, and all of one size."""
     rows = [row for table in records.unfolded(tables, True) for row in table.rows if row.text]
     rows = [row for row in rows if not _is_caption(row, lettered)]
     if not rows:
@@ -87,7 +87,7 @@ def _unflattened(rows: list[TextRow], sought: Sought) -> Iterator[list[TextRow]]
 
 
 def families_fitting(tables: Iterable[TextTable]) -> list[str]:
-    """The families that have a figure with rows as long as these, if those differ in length."""
+    """List the families that have a figure with rows like these, if those differ in length."""
     lengths = [len(row.cells) for table in tables for row in table.rows if not row.worded]
     lengths = list(filter(None, lengths))
     if len(set(lengths)) < 2:

@@ -84,7 +84,7 @@ def _span(field: html.HtmlElement, name: str) -> int:
 
 
 def _text(field: html.HtmlElement) -> str:
-    """What a cell shows. A raised number is a numerator or a power, never a further digit."""
+    """Read what a cell shows. A raised number is a numerator or a power, never a further digit."""
     for inner in field.iterdescendants():
         if inner.tag == "input":
             inner.text = inner.get("value")

@@ -43,7 +43,7 @@ def without_row_names(rows: list[TextRow], remarks: Remarks) -> Iterator[TextRow
 
 
 def _name_place(row: TextRow) -> tuple[int, bool] | None:
-    """Where the row's one word is, if that is at an end, and whether it ends in a colon."""
+    """Find the row's one word, if it is at an end, and tell whether it ends in a colon."""
     if not row.worded or len(row.cells) < 3 or sum(map(is_word, row.cells)) > 1:
         return None
     at = 0 if is_word(row.cells[0]) else len(row.cells) - 1
@@ -61,7 +61,7 @@ def _leave_squares(run: list[TextRow], at: int) -> bool:
 
 
 def without_header(table: TextTable, remarks: Remarks) -> list[TextRow]:
-    """The rows below any header, without a column that numbers them."""
+    """Return the rows below any header, without a column that numbers them."""
     rows, width = table.rows, len(table.rows[0].cells)
     if rows[0].kind in ("ruled", "header"):
         # Markdown demands a header and a line of dashes, which may both look like blanks.
@@ -113,7 +113,7 @@ def with_corner(rows: list[TextRow]) -> list[TextRow]:
 
 
 def inner(grid: Grid) -> tuple[Grid, str]:
-    """The grid within labels and totals that are numbers, and a remark if that took a guess."""
+    """Strip labels and totals that are numbers from a grid, with a remark if that took a guess."""
     grid, labels = _without_labels(grid)
     grid, totals = _without_totals(grid)
     return grid, labels or totals
@@ -126,7 +126,7 @@ def _names(row: TextRow) -> list[object]:
 def _order(
     labels: Sequence[Any], row: TextRow | None = None, remarks: Remarks | None = None
 ) -> list[int]:
-    """The places of the labels in the order of their series, or nothing if they form none."""
+    """List the labels' places in the order of their series, or nothing if they form none."""
     ranks: list[int] = []
     if all(type(label) is int for label in labels):
         ranks = list(labels)

@@ -39,7 +39,7 @@ def without_markup(source: str) -> str:
 
 
 def ungrouped(text: str) -> str:
-    """The text of a cell without the braces round it, or a space after its sign."""
+    """Return the text of a cell without the braces round it, or a space after its sign."""
     text = text.strip()
     if "{" in text or text.startswith("- "):
         return re.sub(r"^(-?)\s*+(?:\{+ *+([^{}]*+)\}+$)?", r"\1\2", text)
@@ -47,7 +47,7 @@ def ungrouped(text: str) -> str:
 
 
 def tables(text: str) -> Iterator[TextTable]:
-    """The rows of each table or matrix. Text around them is ignored, unless it is arithmetic."""
+    """Yield each table or matrix. Text around them is ignored, unless it is arithmetic."""
     marks = list(
         _ENVIRONMENT.finditer(bare := re.sub(r"(?<!\\)%.*", lambda m: " " * len(m[0]), text))
     )

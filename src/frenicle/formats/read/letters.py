@@ -6,12 +6,13 @@ from functools import lru_cache
 from itertools import groupby, islice, product
 
 from frenicle.formats.read import cutting
-from frenicle.formats.read.cell_texts import cell, is_word
+from frenicle.formats.read.cell_texts import cell, complaint, is_scientific, is_word
 from frenicle.formats.read.text_table import TextRow, TextTable
 from frenicle.models.errors import quoted
 from frenicle.models.grid import Grid, Shape
 from frenicle.models.parsing.expressions import Parser, TextError, Token
 from frenicle.models.polynomials import Polynomial
+from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
 
 MAX_TEXT = 20_000
@@ -20,7 +21,7 @@ MAX_TEXT = 20_000
 
 @lru_cache(maxsize=1024)
 def _expression(text: str) -> Polynomial | None:
-    """The expression that the text spells, if it has a letter. A variable is its code point."""
+    """Parse an expression, if the text is one with a letter. A variable is its code point."""
 
     def letter(name: Token) -> int:
         if len(name.text) > 1 or not name.text.isalpha():
@@ -41,7 +42,7 @@ def is_entry(word: str) -> bool:
 
 
 def joined(row: TextRow, signs: str = "+-") -> TextRow:
-    """The row with n + 11 as one cell, where spaces had parted it into three."""
+    """Return the row with n + 11 as one cell, where spaces had parted it into three."""
     if row.integers:
         return row
     texts: list[str] = []
@@ -58,7 +59,7 @@ def one_row_a_line(text: str) -> str:
 
 
 def grid_in(tables: Iterable[TextTable], size: Shape | None) -> Grid | None:
-    """The one run of rows that has letters in its cells, unless those label its rows or columns."""
+    """Read the one run of rows with letters in its cells, unless they label rows or columns."""
     every = [row for table in tables for row in table.rows if row.cells and not row.dashes]
     # A row of empty fields is a margin or else a row of blanks.
     readings = [[row for row in every if row.text], every]
@@ -96,7 +97,7 @@ def grid_of(rows: list[TextRow]) -> Lettered:
     found = {
         at: expression
         for at, (_, text) in enumerate(texts)
-        if is_word(cell(text)) and (expression := _expression(text))
+        if is_word(cell(text)) and not is_scientific(text) and (expression := _expression(text))
     }
     if any(text.startswith("£") for _, text in texts):
         for row, text in texts:
@@ -108,6 +109,11 @@ def grid_of(rows: list[TextRow]) -> Lettered:
         # A lone x is no blank, and 3e+2 no number, where that letter is an unknown.
         if (own := _expression(text)) and at not in found and used.issuperset(own.variables):
             found[at], given[at] = own, None
+        elif is_scientific(text) and is_word(cell(text)):
+            raise row.fault(complaint(text))
+        elif is_scientific(text) and own and found:
+            doubt = f"{quoted(text)} is read as a number. If e is an unknown, write * before it"
+            log.warning("%s", row.says(doubt))
         elif is_word(cell(text)) and (at not in found or found[at].degree > 1):
             raise row.fault(f"{quoted(text)} is not a number, a blank or linear, as 2n+1 is")
     values = iter(given)

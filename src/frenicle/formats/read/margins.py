@@ -10,7 +10,7 @@ from frenicle.models.grid import Shape
 def without_margins(
     rows: list[TextRow], stated: Shape | None, titled: bool
 ) -> tuple[list[list[TextRow]], bool]:
-    """The grids among rows and columns of empty fields, and whether finding them took a guess.
+    """Find the grids among rows and columns of empty fields, and say whether that took a guess.
 
     An empty line is blanks if the grid needs it to be square, and otherwise a margin or a gap. On
     a worksheet the empty lines round a grid are always a margin.

@@ -61,7 +61,7 @@ def _within(thing: Any, line: int, depth: int, key: str) -> Iterator[TextTable]:
 
 
 def _keys_of_flat_lists(record: dict[str, Any]) -> list[str]:
-    """The keys whose lists may be a square row by row. Of several, those that are n² long."""
+    """List the keys whose lists may be a square, row by row. Of several, keep those n² long."""
     lists = {key: value for key, value in record.items() if isinstance(value, list)}
     keys = [key for key, value in lists.items() if len(value) > 3 and _holds_cells(value)]
     if len(keys) > 1:

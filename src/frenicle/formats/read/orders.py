@@ -52,7 +52,7 @@ def _announces(block: TextTable) -> bool:
 
 
 def obeyed(blocks: Iterable[TextTable], remarks: Remarks) -> Iterator[TextTable]:
-    """The blocks without those lines, each with the size that was announced for it."""
+    """Return the blocks without those lines, each with the size that was announced for it."""
     blocks = iter(blocks)
     for block in blocks:
         if _announces(block):

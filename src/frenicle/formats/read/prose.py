@@ -110,7 +110,7 @@ def states_sum(line: str) -> bool:
 
 
 def _worded_lines(text: str) -> list[tuple[int, str]]:
-    """The lines with letters near either end of the text, each with its number."""
+    """Return the lines with letters near either end of the text, each with its number."""
     head = len(text) if len(text) <= 2 * REACH else text.rfind("\n", 0, REACH) + 1
     lines = list(enumerate(text[:head].split("\n"), 1))
     tail = text[max(head, len(text) - REACH) :].partition("\n")[2]

@@ -19,7 +19,7 @@ def too_large() -> InputError:
 
 
 def rows_of(texts: Texts, merges: Sequence[Merge], kind: RowKind, unit: str) -> list[TextRow]:
-    """The rectangle round the texts. Words may be merged at will, but cells only in whole lines."""
+    """Read the rectangle round a sheet's texts. Words may be merged, but cells only by lines."""
     down, across = (range(min(line), max(line) + 1) for line in zip(*texts, strict=True))
     if len(down) * len(across) > MAX_SHEET_CELLS:
         raise too_large()

@@ -71,7 +71,7 @@ class Source:
             return cls(cls.of_text(decoded(data)).content, name)
 
     def statements(self) -> Statements:
-        """What the words round the grids say of their problem."""
+        """Find what the words round the grids say of their problem."""
         if isinstance(self.content, str):
             return statements_in(self.content)
         rows = [row for table in self.content for row in table.rows if row.worded]
@@ -80,7 +80,7 @@ class Source:
         return statements_in("\n".join(lines.get(line, "") for line in range(1, last + 1)))
 
     def grids(self, expected: Expected = None, lettered: bool = False) -> list[Grid]:
-        """Every grid in it, at least one. Each choice between readings is logged, once."""
+        """Return every grid in it, at least one. Each choice between readings is logged, once."""
         sought = expected if isinstance(expected, Sought | None) else as_shape(expected)
         with _naming(self.name):
             if isinstance(self.content, str):
@@ -92,31 +92,31 @@ class Source:
         return found
 
     def grid(self, expected: Expected = None, lettered: bool = False) -> Grid:
-        """The one grid in it."""
+        """Return the one grid in it."""
         return _only(self.grids(expected, lettered), self.name or "the text")
 
 
 def read_grids(
     path: str | os.PathLike[str], expected: Expected = None, lettered: bool = False
 ) -> list[Grid]:
-    """Every grid in a file, at least one. "-" is standard input."""
+    """Return every grid in a file, at least one. "-" is standard input."""
     return Source.of_file(path).grids(expected, lettered)
 
 
 def read_grid(
     path: str | os.PathLike[str], expected: Expected = None, lettered: bool = False
 ) -> Grid:
-    """The one grid in a file. "-" is standard input."""
+    """Return the one grid in a file. "-" is standard input."""
     return Source.of_file(path).grid(expected, lettered)
 
 
 def parse_grids(text: str, expected: Expected = None, lettered: bool = False) -> list[Grid]:
-    """Every grid in the text, at least one."""
+    """Return every grid in the text, at least one."""
     return Source.of_text(text).grids(expected, lettered)
 
 
 def parse_grid(text: str, expected: Expected = None, lettered: bool = False) -> Grid:
-    """The one grid in the text."""
+    """Return the one grid in the text."""
     return Source.of_text(text).grid(expected, lettered)
 
 
@@ -187,7 +187,7 @@ def _in_tables(
 
 
 def _recognised(name: str, source: str | bytes) -> Iterable[TextTable]:
-    """Only the recogniser that is needed is imported, with the library that it uses."""
+    """Read tables with the recogniser of this name. Only it and its library are imported."""
     tables: Iterable[TextTable] = import_module(f"{__package__}.{name}").tables(source)
     return tables
 
@@ -229,7 +229,7 @@ def decoded(data: bytes) -> str:
 
 
 def _only(grids: list[Grid], source: str) -> Grid:
-    """The one grid. A puzzle that is followed by its solution counts as one."""
+    """Insist on one grid. A puzzle that is followed by its solution counts as one."""
     first, last = grids[0], grids[-1]
     solved = not first.full and last.full and first.shape == last.shape
     if len(grids) > 1 + (solved and last.keeping(first.given) == first):

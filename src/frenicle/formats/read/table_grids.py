@@ -19,7 +19,7 @@ MAX_GRIDS = 1_000_000
 
 
 def grids_in(tables: Iterable[TextTable], size: Shape | None, remarks: Remarks) -> list[Grid]:
-    """The grids in the tables, at least one. Each choice between readings joins the `remarks`."""
+    """Find the grids in the tables, at least one. Each doubtful reading joins the `remarks`."""
     parts = orders.parted(blocks.parted(records.unfolded(tables), size, remarks))
     found: list[Grid] = []
     typed = stray = column = unfilled = None
@@ -63,7 +63,7 @@ def _is_whole(grid: Grid) -> bool:
 
 
 def _settled(block: TextTable, remarks: Remarks) -> Iterator[Grid]:
-    """The grids in a block, whether they stand side by side or not."""
+    """Return the grids in a block, whether they stand side by side or not."""
     parts = abreast.parted(block, remarks) if block.kind == "open" else []
     if len(parts) < 2:
         return _one_below_another(block, remarks)
@@ -89,7 +89,7 @@ def _one_below_another(block: TextTable, remarks: Remarks) -> Iterator[Grid]:
 
 
 def _shaped(rows: list[TextRow], block: TextTable, remarks: Remarks) -> list[Grid]:
-    """The grids in rows that have no margins."""
+    """Return the grids in rows that have no margins."""
     even = labels.with_corner(rows) if block.kind == "open" else rows
     grid = whole = _grid(even, remarks)
     if block.stated == grid.shape and even is rows:
@@ -136,11 +136,22 @@ def _grid(rows: list[TextRow], remarks: Remarks) -> Grid:
             long = type(found) is Fraction and len(text) > FLOAT_DIGITS
             if long and parse_number(text) not in (None, found):
                 remarks.setdefault("floating-point noise in the last digits was rounded away", row)
+    _remark_on_bare_points(rows, remarks)
     try:
         grid = Grid.from_rows([[None if found == "" else found for found in row] for row in table])
     except InputError as error:
         raise rows[0].fault(str(error)) from None
     return Grid(grid.numbers, grid.given, notation=cutting.notation(rows))
+
+
+def _remark_on_bare_points(rows: list[TextRow], remarks: Remarks) -> None:
+    """Remark on a cell such as .8 among whole numbers, since a dot is also a blank."""
+    cells = [(row, *pair) for row in rows for pair in zip(row.texts, row.cells, strict=True)]
+    parts = [(row, text.strip()) for row, text, found in cells if type(found) is Fraction]
+    has_whole = any(type(found) is int and found for _, _, found in cells)
+    if parts and has_whole and all(re.fullmatch(r"\.\d++", text) for _, text in parts):
+        doubt = "a cell that starts with a dot is read as a decimal"
+        remarks.setdefault(f"{doubt}. If the dot is a blank, put a space after it", parts[0][0])
 
 
 @lru_cache

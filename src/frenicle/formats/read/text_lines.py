@@ -249,7 +249,7 @@ def _is_comment(line: str) -> bool:
 
 
 def _bare(line: str) -> str:
-    """The line without the full stop, the total or the verdict that follows its cells."""
+    """Return the line without the full stop, the total or the verdict that follows its cells."""
     if line[-1:].isalpha() or ">" in line or line.endswith(")"):
         ending = re.search(rf"(?<=[\d._?])(?:{VERDICT})", line)
         least = 3 if ending and ">" in ending[0] else 9
@@ -262,7 +262,7 @@ def _bare(line: str) -> str:
 
 
 def _joined(rows: list[TextRow], chunks: dict[int, int | None]) -> list[TextRow]:
-    """The rows, with each further chunk of columns put to the right of the rows before it."""
+    """Put each further chunk of columns to the right of the rows before it."""
     ends = [*chunks, len(rows)]
     joined = rows[: ends[0]]
     for (at, first), end in zip(chunks.items(), ends[1:], strict=True):

@@ -43,7 +43,7 @@ class TextRow:
             self.cells = [None if found == "" else found for found in self.cells]
 
     def holding(self, texts: Sequence[object]) -> "TextRow":
-        """A row in the same place, with other texts."""
+        """Return a row in the same place, with other texts."""
         return TextRow(list(map(str, texts)), self.line, self.kind, self.unit)
 
     def keeping(self, columns: Sequence[int]) -> "TextRow":

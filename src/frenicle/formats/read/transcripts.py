@@ -23,7 +23,7 @@ _FAREWELL = re.compile(r"[^\W\d_]{2}")
 
 
 def as_shown(text: str) -> str:
-    """The text without the codes by which a terminal is told to colour or to clear."""
+    """Return the text without the codes by which a terminal is told to colour or to clear."""
     return _TERMINAL_CODE.sub("", text)
 
 
@@ -33,7 +33,7 @@ def has_rows(text: str) -> bool:
 
 
 def square_in(text: str, expected: Expected) -> Grid | None:
-    """The one filled grid in the text, if it is of the shape or figure that is expected."""
+    """Find the one filled grid in the text, if it is of the shape or figure that is expected."""
     if too_tall(text, expected) is not None:
         return None
     for kept in dict.fromkeys([text, *_without_talk(text)]):
@@ -44,7 +44,7 @@ def square_in(text: str, expected: Expected) -> Grid | None:
 
 
 def too_tall(text: str, expected: Expected) -> Grid | None:
-    """The grid, if it has a row too many that would pass for a caption, since it adjoins words."""
+    """Read a grid that has a row too many, which adjoins words and would pass for a caption."""
     *_, bare = _without_talk(text)
     if isinstance(expected, tuple) and bare != text:
         with suppress(InputError):
@@ -76,6 +76,6 @@ def _without_talk(text: str) -> Iterator[str]:
 
 
 def _ends_of_prompt(line: str) -> list[int]:
-    """A prompt ends with its last letter, or with some later sign such as a colon or a bracket."""
+    """Find where a prompt may end: at its last letter, or a later sign such as a colon."""
     last = max((letter.start() for letter in _LETTER.finditer(line)), default=0)
     return [end.end() for end in _END_OF_PROMPT.finditer(line, last)][:MAX_CUTS]

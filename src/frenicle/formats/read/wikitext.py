@@ -55,7 +55,7 @@ def _innermost_tables(text: str) -> Iterator[str]:
 
 
 def _table(lines: list[str]) -> str:
-    """The HTML for the lines between {| and |}."""
+    """Return the HTML for the lines between {| and |}."""
     parts, closing = ["<table><tr>"], ""
     for line in lines:
         if line.startswith("|-"):
@@ -88,7 +88,7 @@ def _expanded(found: re.Match[str]) -> str:
 
 
 def _template(name: str, *parameters: str) -> str | None:
-    """A fraction, or what a template wraps. None for any other, which stays, and is no number."""
+    """Turn a template into a fraction or into what it wraps. Any other gives None."""
     name = name.strip().lower()
     parts = [part.strip() for part in parameters if not re.match("[^<=]*=", part)]
     if name in ("frac", "sfrac", "fraction") and parts:

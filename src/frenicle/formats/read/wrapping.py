@@ -12,13 +12,13 @@ _ROW = (
 
 
 def unquoted(text: str) -> str:
-    """The text without one pair of quotes round all of it, which the echo of cmd.exe leaves in."""
+    """Remove one pair of quotes round the whole text, which the echo of cmd.exe leaves in."""
     found = re.fullmatch(r"""\s*+(?:"([^"]++)"|'([^']++)')\s*+""", text)
     return found[1] or found[2] if found else text
 
 
 def yaml_rows(text: str) -> str:
-    """The text with a row on each line, if it is YAML that has a cell on each line.
+    """Return the text with a row on each line, if it is YAML that has a cell on each line.
 
     >>> yaml_rows("- - 1\\n  - 2\\n- - 3\\n  - 4").split("\\n")
     ['1 2', '3 4']
@@ -31,7 +31,7 @@ def yaml_rows(text: str) -> str:
 
 
 def margin_of(text: str) -> str | None:
-    """The mark, such as a dot or a bullet, that starts every row of the text."""
+    """Return the mark, such as a dot or a bullet, that starts every row of the text."""
     marks, count = set(), 0
     for row in re.finditer(_ROW, text):
         mark = re.match(rf" *+({_MARK})(?:\s|{_DOTTED})", row[0])
@@ -43,7 +43,7 @@ def margin_of(text: str) -> str | None:
 
 
 def without_margin(text: str, mark: str) -> str:
-    """The text without the mark at the start of any line, or the lines that only repeat it."""
+    """Remove the mark from the start of every line, and the lines that only repeat it."""
     if mark == ".":
         text = re.sub(rf"(?m)^ *+\.{_DOTTED}", lambda row: row[0].replace(".", " "), text)
     mark = re.escape(mark)

@@ -72,7 +72,10 @@ def _used(data: bytes, results: bool) -> dict[tuple[Any, ...], Any]:
 
 
 def _check_results(results: list[Any], stale: bool) -> None:
-    """A program that cannot calculate stores nothing, or stores 0 and marks the workbook stale."""
+    """Refuse formulas that were never worked out.
+
+    A program that cannot calculate stores nothing, or stores 0 and marks the workbook stale.
+    """
     zeros = [cell for cell in results if stale and cell.value == 0]
     for cell in results:
         if len(zeros) == len(results) or (cell.value is None and cell.data_type != "str"):

@@ -7,7 +7,7 @@ from itertools import zip_longest
 def aligned(
     rows: Sequence[Sequence[str]], gap: str = " ", *, least: int = 0, even: bool = False
 ) -> list[str]:
-    """A line for each row, flush right in columns that are `even` or each as wide as it needs.
+    """Write a line for each row, flush right in columns that are `even` or just wide enough.
 
     >>> aligned([["a", "bcd"], ["ef", "g"]])
     [' a bcd', 'ef   g']

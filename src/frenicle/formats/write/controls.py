@@ -10,5 +10,5 @@ _CONTROL = re.compile(
 
 
 def printable(text: str) -> str:
-    """The text with each control character, but for tabs and line feeds, spelt as its escape."""
+    """Spell each control character as its escape, but for tabs and line feeds."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)

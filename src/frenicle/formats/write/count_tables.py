@@ -29,7 +29,7 @@ class CountTable:
     bars: str | None = None
 
     def series(self) -> tuple[tuple[str, str], list[tuple[Entry, Entry]]]:
-        """The headings and the points of the bar chart."""
+        """Return the headings and the points of the bar chart."""
         at = -1 if self.bars is None else list(self.columns).index(self.bars)
         return (self.columns[0], self.columns[at]), [(row[0], row[at]) for row in self.rows]
 
@@ -63,7 +63,7 @@ def _entry(entry: Entry, format: str) -> str:
 
 
 def escaped(text: str, format: str) -> str:
-    """Words on one line, such that the format takes none of them for markup."""
+    """Put words on one line, escaped so that the format takes none of them for markup."""
     text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
     if format == "latex":
         return text.translate(str.maketrans(_LATEX))
@@ -73,7 +73,7 @@ def escaped(text: str, format: str) -> str:
 
 
 def table_text(table: CountTable, format: str) -> str:
-    """The table as csv, markdown or latex."""
+    """Return the table as csv, markdown or latex."""
     footer = [table.footer] if table.footer and format != "csv" else []
     rows = [[_entry(e, format) for e in row] for row in [table.columns, *table.rows, *footer]]
     if format == "csv":

@@ -45,7 +45,7 @@ def as_table(figure: Figure, words: Sequence[object]) -> list[list[object]]:
 
 
 def written(drawing: Drawing, words: Sequence[str], format: str) -> str:
-    """One figure whose cells are spelt for the format. Only JSON has no final line end."""
+    """Write one figure whose cells are spelt for the format. Only JSON has no final line end."""
     if format == "json":
         return "[[" + "], [".join(map(", ".join, drawing.in_rows(words))) + "]]"
     if format == "text":

@@ -29,7 +29,7 @@ def _plain(thing: Any) -> object:
 
 
 def json_chunks(data: object) -> Iterator[bytes]:
-    """One line of JSON. It may hold fractions, arrays, grids and squares."""
+    """Yield one line of JSON in parts. The data may hold fractions, arrays, grids and squares."""
     if isinstance(data, dict) and any(isinstance(value, Grid) for value in data.values()):
         for index, (key, value) in enumerate(data.items()):
             yield f"{', ' if index else '{'}{json.dumps(key)}: ".encode()
@@ -54,7 +54,7 @@ def write_grid(file: BinaryIO, grid: Grid, format: str) -> None:
 
 
 def write_grids(file: BinaryIO, grids: Iterable[Grid], format: str) -> None:
-    """Any grids, with or without blanks. One alone is laid out as a grid in every format."""
+    """Write any grids, with or without blanks. One alone is laid out as a grid in every format."""
     grids = iter(grids)
     first = list(islice(grids, 2))
     if len(first) == 1:
@@ -76,7 +76,7 @@ def write_grids(file: BinaryIO, grids: Iterable[Grid], format: str) -> None:
 def _figure(
     grid: Grid, total: Number | None, format: str, sum_noun: str = "sum"
 ) -> Iterator[bytes]:
-    """One figure that is no grid, under a note of its sum."""
+    """Write one figure that is no grid, under a note of its sum."""
     if format == "json":
         yield from json_chunks({"grid": grid, "sum": total})
         return
@@ -98,7 +98,7 @@ def _batched(grids: Iterable[Grid]) -> Iterator[Batch]:
 
 
 def stacks(batches: Iterable[Batch]) -> Iterator[tuple[Array, Array | None]]:
-    """The batches that hold something, each with one sum for each grid or with none."""
+    """Yield the batches that hold something, each with one sum for each grid or with none."""
     for stack, sums in batches:
         if not len(stack):
             continue

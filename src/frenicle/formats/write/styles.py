@@ -63,7 +63,7 @@ def spell(
 
 
 def blank_mark(grid: Grid, format: str) -> str:
-    """A table leaves a blank empty, unless a whole line of blanks would pass for a margin."""
+    """Choose a blank's mark. A table has none, unless a line of blanks would pass for a margin."""
     if format in ("markdown", "latex"):
         return ""
     framed = grid.given.any(axis=0).all() and grid.given.any(axis=1).all()
@@ -105,7 +105,7 @@ def style(
 
 
 def record_style(summed: bool) -> Style:
-    """The CSV layout that has one grid a line."""
+    """Return the CSV layout that has one grid a line."""
     return Style(f"{_SUM}," if summed else "", ",", ",", "\n", gap="")
 
 
@@ -121,7 +121,7 @@ def record_header(figure: Figure, summed: bool) -> list[str]:
 
 
 def cells_of(grid: Grid) -> Array:
-    """The grid as a stack of one, with None for a blank."""
+    """Return the grid as a stack of one, with None for a blank."""
     return (
         grid.numbers
         if grid.full
@@ -140,7 +140,7 @@ def grid_chunks(grid: Grid, format: str, layout: Style | None = None) -> Iterato
 
 
 def grid_text(grid: Grid) -> str:
-    """One grid in aligned columns, with a dot for a blank and no final line end."""
+    """Write one grid in aligned columns, with a dot for a blank and no final line end."""
     return b"".join(grid_chunks(grid, "text", style("text", grid.shape))).decode()[:-1]
 
 
@@ -152,7 +152,7 @@ def render(
     blank: str = ".",
     notation: Notation = Notation.FRACTIONS,
 ) -> Iterator[bytes]:
-    """The grids of a stack, with `layout.gap` between them, a bounded piece at a time."""
+    """Write the grids of a stack, with `layout.gap` between them, a bounded piece at a time."""
     count, rows, columns = stack.shape
     if stack.dtype == object:
         stack = _words(stack, format, blank, notation)
@@ -202,7 +202,7 @@ def _fitted(layout: Style, stack: Array) -> Style:
 def _words(
     numbers: Array, format: str, blank: str = ".", notation: Notation = Notation.FRACTIONS
 ) -> Array:
-    """Each number as bytes of one width. Zero bytes, before or after, stand for nothing."""
+    """Spell each number as bytes of one width. Zero bytes, before or after, are padding."""
     if numbers.dtype.kind == "S":
         return numbers
     if numbers.dtype != object:
@@ -229,7 +229,7 @@ def _digits(numbers: Array, largest: int) -> Array:
 
 
 def _padded(words: Array, width: int) -> Array:
-    """The words with spaces on their left."""
+    """Return the words with spaces on their left."""
     data = np.ascontiguousarray(words)[..., None].view(np.uint8)
     if not data[..., -1].all():
         return np.strings.rjust(words, width)

@@ -124,13 +124,13 @@ def _append_words(sheet: Any, lines: Sequence[str]) -> None:
 
 
 def _entries(grid: Grid) -> list[list[Any]]:
-    """The grid's rows, in which None is a blank and "" is a place with no cell."""
+    """Return the grid's rows, in which None is a blank and "" is a place with no cell."""
     flat = [_noted(value, grid.notation) for value in styles.cells_of(grid).ravel().tolist()]
     return figure_text.as_table(grid.figure, flat)
 
 
 def _noted(value: Number | None, notation: Notation) -> Entry | float:
-    """A decimal is a number, if a spreadsheet keeps all its digits."""
+    """Store a decimal as a number if a spreadsheet keeps all its digits, and else as text."""
     if not isinstance(value, Fraction):
         return value
     text = notation.spelt(value)

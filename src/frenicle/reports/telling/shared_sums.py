@@ -34,7 +34,7 @@ def _lines(reason: Shared, names: Names) -> str:
 
 
 def centred(reason: Centred, move: Move, names: Names) -> str:
-    """Either way round: the centre from the sum, or the sum from the centre."""
+    """Word a step that finds a 3×3 square's centre from its sum, or the sum from the centre."""
     centre, total = reason.fact.expressions
     name, value, sums = names.name(move.variable), names.spelt(move.value), names.arithmetic()
     if reason.fact.product:
