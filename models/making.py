@@ -17,7 +17,6 @@ from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number, exact
 from frenicle.models.parsing.budget import Budget, OverBudgetError
 from frenicle.models.parsing.expressions import TextError
-from frenicle.models.parsing.rule_names import parse_named_rule
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
@@ -214,6 +213,8 @@ def _constraints(rule: object, index: int, figure: Figure, budget: Budget) -> It
         raise InputError(
             f"a rule is text, or is made with frenicle.rule; {quoted(rule)} is neither"
         )
+    from frenicle.models.parsing.rule_names import parse_named_rule
+
     try:
         yield from parse_named_rule(rule, figure, budget)
     except OverBudgetError as error:

@@ -8,7 +8,6 @@ import numpy as np
 
 from frenicle.models.constraints import Comparison
 from frenicle.models.grid import Grid
-from frenicle.models.lowering.algebra import echelon
 from frenicle.models.numbers import Array, Number, simplest
 from frenicle.models.polynomials import Polynomial
 
@@ -38,6 +37,8 @@ class Lettered(Grid):
 
         The columns are the letters, then the cells from last to first, then the constant.
         """
+        from frenicle.models.lowering.algebra import echelon
+
         count, first = len(self.expressions), len(self.letters)
         rows = np.zeros((count, first + count + 1), dtype=object)
         for k, (row, (_, each, _)) in enumerate(zip(rows, self.expressions, strict=True)):

@@ -23,8 +23,8 @@ from .reports.estimate_report import Estimate
 from .reports.formula_report import Formula
 from .reports.puzzle_report import Puzzle
 from .reports.square import Square
+from .reports.step import Step
 from .reports.symmetry_report import Generator, Group
-from .reports.telling.worked_steps import Step
 from .reports.validation_report import Validation, Verdict
 from .solver.counting.series.generating import Series
 from .solver.runtime.control import Control

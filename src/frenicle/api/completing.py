@@ -10,7 +10,6 @@ from frenicle.api.given_grids import GridLike
 from frenicle.api.posing import Posed, pose
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike
-from frenicle.api.steps import refuse_long_steps, worked
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import InputError, LimitError, as_flag, unknown
 from frenicle.models.numbers import as_seed
@@ -25,6 +24,7 @@ from frenicle.reports.completion_report import (
     first_reason_note,
 )
 from frenicle.reports.square import Square, solution
+from frenicle.reports.step import Step
 from frenicle.solver.completion.alternatives import is_only, loosened
 from frenicle.solver.completion.conflicts import shrink
 from frenicle.solver.completion.outcome import Solved
@@ -79,6 +79,8 @@ def complete(
 def completed(posed: Posed, search: Options, least: bool, steps: bool, stop: Stop) -> Completion:
     problem, notes = posed.problem, posed.notes
     if steps:
+        from frenicle.api.steps import refuse_long_steps
+
         refuse_long_steps(problem)
     try:
         found = (smallest if least else solve)(problem, stop, search)
@@ -176,6 +178,11 @@ def _solved(posed: Posed, found: Solved, keep_sum: bool, steps: bool, stop: Stop
     square = solution(problem, found.grid)
     rivals = replace(problem, sum=square.sum) if keep_sum else problem
     unique = False if found.free else is_only(rivals, found.grid, stop)
+    way: tuple[Step, ...] = ()
+    if steps:
+        from frenicle.api.steps import worked
+
+        way = worked(rivals, found.grid, stop, unique, posed.letters)
     return Completion(
         status="solved",
         problem=problem,
@@ -185,6 +192,6 @@ def _solved(posed: Posed, found: Solved, keep_sum: bool, steps: bool, stop: Stop
         forced=() if found.forced is None else cells_in(found.forced, problem),
         notes=notes,
         unknowns=posed.letters.values(found.grid) if posed.letters else {},
-        steps=worked(rivals, found.grid, stop, unique, posed.letters) if steps else (),
+        steps=way,
         _least=keep_sum,
     )

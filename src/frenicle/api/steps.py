@@ -4,7 +4,8 @@ from frenicle.models.errors import InputError
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
-from frenicle.reports.telling.worked_steps import Step, in_words
+from frenicle.reports.step import Step
+from frenicle.reports.telling.worked_steps import in_words
 from frenicle.solver.puzzles.steps import working
 from frenicle.solver.puzzles.steps.working import MAX_WORKED_CELLS
 from frenicle.solver.runtime.stop import Stop

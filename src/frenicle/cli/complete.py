@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from frenicle import Problem
 from frenicle.api.completing import (
     completed,
     search_options,
@@ -12,6 +11,7 @@ from frenicle.api.completing import (
 from frenicle.api.posing import Posed, pose_empty, pose_in
 from frenicle.cli import describing, emitting, exits, options
 from frenicle.models.errors import InputError, LimitError
+from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.reports.completion_report import (
     Completion,

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from frenicle import Problem
 from frenicle.api.counting import count
 from frenicle.cli import describing, emitting, exits, options
 from frenicle.cli.progress import Bar
 from frenicle.models.errors import InputError, LimitError, quoted
+from frenicle.models.problem import Problem
 from frenicle.reports.count_report import (
     STOPPED_READING,
     Count,

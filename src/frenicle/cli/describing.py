@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-from frenicle import Problem
 from frenicle.api.problems import problem, read_problem
 from frenicle.api.setting import Setting
 from frenicle.api.stated import with_clues_from
@@ -17,6 +16,7 @@ from frenicle.formats.read import Source
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Size
+from frenicle.models.problem import Problem
 from frenicle.solver.runtime.stop import Stop
 
 _SHAPING = "values", "sum", "repeats", "block", "wrap", "step", "rules"

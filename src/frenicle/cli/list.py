@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from frenicle import Problem
 from frenicle.api.streaming import stacks
 from frenicle.cli import describing, emitting, exits, options
+from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 
 

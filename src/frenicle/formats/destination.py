@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -53,7 +52,7 @@ def partial_name(path: str) -> str | None:
 
 
 def _beside(target: Path) -> Path:
-    return target.with_name(f".frenicle-{secrets.token_hex(6)}.part")
+    return target.with_name(f".frenicle-{os.urandom(6).hex()}.part")
 
 
 @contextmanager

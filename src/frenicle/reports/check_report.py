@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from frenicle.formats.kinds import PICTURES
 from frenicle.formats.write import notebook
@@ -11,8 +12,11 @@ from frenicle.models.checking.faults import Violation
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Number, item
 from frenicle.models.problem import Problem
-from frenicle.reports.output import Output, public_fields
+from frenicle.reports.json_fields import public_fields
 from frenicle.reports.square import Square, grid_of
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 SHOWN = 12
 """The most lines of one kind in the text. JSON has more."""
@@ -109,7 +113,7 @@ def _findings(found: Check, grid: Grid, most: int) -> list[str]:
     return lines
 
 
-def show_check(found: Check, out: Output, title: str = "", draw: str | None = None) -> None:
+def show_check(found: Check, out: "Output", title: str = "", draw: str | None = None) -> None:
     assert found._given
     grid, headline = found._given, _headline(found, found._given)
     if out.format in PICTURES:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -17,11 +17,13 @@ from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
-from frenicle.reports.output import Output
 from frenicle.reports.reasons import worded
 from frenicle.reports.square import Square, grid_of
-from frenicle.reports.telling.worked_steps import Step, numbered
+from frenicle.reports.step import Step, numbered
 from frenicle.solver.presolve.proofs import Impossible
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 MAX_MARKED = 10_000
 """A conflict in a grid with more cells than this is listed, not drawn."""
@@ -180,7 +182,7 @@ def completion_data(result: Completion, steps: bool) -> dict[str, object]:
 
 
 def show_completion(
-    result: Completion, out: Output, steps: bool, title: str = "", draw: str | None = None
+    result: Completion, out: "Output", steps: bool, title: str = "", draw: str | None = None
 ) -> None:
     """Write a result that is solved or impossible. `title` and `draw` are for a picture."""
     clues, data = _clues(result), completion_data(result, steps)

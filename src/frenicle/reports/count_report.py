@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field
 from operator import sub
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from frenicle.formats.write import notebook
 from frenicle.formats.write.columns import aligned
@@ -12,7 +12,10 @@ from frenicle.formats.write.styles import spell
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
-from frenicle.reports.output import Output, public_fields
+from frenicle.reports.json_fields import public_fields
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 BAR = 24
 """The length of a chart's longest bar, in characters."""
@@ -120,7 +123,7 @@ def _columns(key: str, count: Count, classes: bool) -> list[str]:
     return [key, "raw", "distinct", "classes"] if classes else [key, "raw", "distinct"]
 
 
-def show_count(count: Count, out: Output, classes: bool, own_title: str = "") -> None:
+def show_count(count: Count, out: "Output", classes: bool, own_title: str = "") -> None:
     """Write one count: by a cell if asked, by bound if only that was asked, or else by sum.
 
     Here and below, `classes` says whether each row gives its classes.
@@ -158,7 +161,7 @@ def show_count(count: Count, out: Output, classes: bool, own_title: str = "") ->
 def show_sizes(
     problems: Sequence[Problem],
     counts: Sequence[Count],
-    out: Output,
+    out: "Output",
     classes: bool,
     triangle: bool,
     orders: range,

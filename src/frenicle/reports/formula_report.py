@@ -3,12 +3,14 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from frenicle.models.problem import Problem
-from frenicle.reports.output import Output
 from frenicle.reports.series_text import generating_function, polynomial
 from frenicle.solver.counting.series.generating import Series
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 READABLE = 24
 """The longest period whose polynomials are written out."""
@@ -26,7 +28,7 @@ class Formula:
     up_to: str
 
 
-def show_formula(found: Formula, problem: Problem, out: Output) -> None:
+def show_formula(found: Formula, problem: Problem, out: "Output") -> None:
     counted = {"raw": found.raw, "distinct": found.distinct}
     if found.up_to == "all":
         counted["classes"] = found.classes

@@ -23,11 +23,6 @@ from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array, item
 
 
-def public_fields(result: object) -> dict[str, object]:
-    """Return a result's fields by name, less the private ones, as the start of its JSON."""
-    return {name: value for name, value in vars(result).items() if not name.startswith("_")}
-
-
 @dataclass
 class Output:
     """Where a result goes. A file is written whole or not at all."""

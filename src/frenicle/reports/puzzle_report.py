@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from frenicle.formats.kinds import PICTURES
 from frenicle.formats.write import notebook
@@ -11,12 +12,14 @@ from frenicle.models.errors import InputError
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.reports.instructions import instructions, stated_sum
-from frenicle.reports.output import Output
 from frenicle.reports.reasons import worded
 from frenicle.reports.square import ClueRows, Square, grid_of
+from frenicle.reports.step import Step, numbered
 from frenicle.reports.telling.legend import legend
-from frenicle.reports.telling.worked_steps import Step, numbered
 from frenicle.solver.presolve.proofs import Impossible
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Puzzle:
         return sheet + notebook.folded("Key", key)
 
 
-def show_puzzles(made: Sequence[Puzzle], out: Output, title: str = "") -> None:
+def show_puzzles(made: Sequence[Puzzle], out: "Output", title: str = "") -> None:
     """Write the sheet. A `title` takes the place of the problem's own."""
     problem, drawn = _problem_of(made[0]), out.format in PICTURES
     opening = instructions(problem, drawn)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from frenicle.models.grid import Grid
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
-from frenicle.reports.output import Output
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -116,7 +118,7 @@ def _stated_sum(square: Square) -> str:
     return f"{square._sum_noun} {square._notation.spelt(square.sum)}"
 
 
-def show_construction(square: Square, out: Output, draw: str | None) -> None:
+def show_construction(square: Square, out: "Output", draw: str | None) -> None:
     grid = grid_of(square)
     title = "{}, {}×{}".format(square.method, *square.shape)
     if square.sum is not None and draw != "stages":

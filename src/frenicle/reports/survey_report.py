@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from frenicle.formats.kinds import PICTURES
 from frenicle.models.checking.dudeney import PATTERNS
@@ -10,7 +11,9 @@ from frenicle.models.checking.faults import Violation
 from frenicle.models.grid import Grid
 from frenicle.models.problem import Problem
 from frenicle.reports.check_report import SHOWN, Claim, violation_data, violation_lines
-from frenicle.reports.output import Output
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 MAX_EXPLAINED = 1000
 """The most invalid squares whose faults the JSON has."""
@@ -50,7 +53,7 @@ class Survey:
         return {name: groups[name] for name in PATTERNS if groups[name]}
 
 
-def show_survey(survey: Survey, out: Output) -> None:
+def show_survey(survey: Survey, out: "Output") -> None:
     if out.format in PICTURES:
         from frenicle.pictures import marks, sheets
 

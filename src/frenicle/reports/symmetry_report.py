@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import images
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
-from frenicle.reports.output import Output
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 MAX_DRAWN_CELLS = 200
 """A larger figure's pictures could run to a gigabyte, and its cycles say as much."""
@@ -41,7 +44,7 @@ def generator_of(move: Array, problem: Problem) -> Generator:
     return Generator(tuple(tuple(map(int, filter(None, row))) for row in grid.tolist()), words)
 
 
-def show_group(found: Group, problem: Problem, out: Output) -> None:
+def show_group(found: Group, problem: Problem, out: "Output") -> None:
     doubt = "is not known to keep" if problem.statements else "breaks"
     lines = [
         str(problem),

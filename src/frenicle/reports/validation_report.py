@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from typing import TYPE_CHECKING
 
 from frenicle.models.checking.faults import Violation
 from frenicle.models.numbers import Number
 from frenicle.reports.check_report import violation_data, violation_lines
-from frenicle.reports.output import Output, public_fields
+from frenicle.reports.json_fields import public_fields
+
+if TYPE_CHECKING:
+    from frenicle.reports.output import Output
 
 SHOWN = 50
 """The most failures in the text. JSON has them all."""
@@ -58,7 +62,7 @@ class Validation:
         return self.valid
 
 
-def show_validation(found: Validation, out: Output) -> None:
+def show_validation(found: Validation, out: "Output") -> None:
     data = {"valid": found.valid, "results": [_data(result) for result in found.results]}
     out.report(text="\n".join(_lines(found)), data=data)
 

@@ -1,30 +1,17 @@
 """The steps of a worked solution: each of the solver's moves, as a few sentences."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import assert_never
 
-from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
+from frenicle.reports.step import Step
 from frenicle.reports.telling import cases, shared_sums
 from frenicle.reports.telling.equation_text import sentence
 from frenicle.reports.telling.names import Names
 from frenicle.reports.telling.solved_equations import solved
 from frenicle.solver.puzzles.steps import moves
 from frenicle.solver.puzzles.steps.moves import Move
-
-
-@dataclass(frozen=True)
-class Step:
-    """One step of a worked solution. It follows from the clues and the steps before it."""
-
-    cell: tuple[int, int] | None
-    """Its row and column, from 1. None where the step finds a sum or a letter."""
-    value: Number
-    technique: str
-    """One of sum, centre, line, unused, compare, algebra, trial and choice."""
-    text: str
 
 
 def in_words(
@@ -38,10 +25,6 @@ def in_words(
         steps.append(Step(cell, move.value, move.technique.value, _told(move, names)))
         names.known[move.variable] = move.value
     return tuple(steps)
-
-
-def numbered(steps: Sequence[Step]) -> list[str]:
-    return [f"{number}. {step.text}" for number, step in enumerate(steps, 1)]
 
 
 def _told(move: Move, names: Names) -> str:

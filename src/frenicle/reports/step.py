@@ -1,0 +1,22 @@
+"""One step of a worked solution. It is apart from `telling/`, which only steps need to load."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from frenicle.models.numbers import Number
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a worked solution. It follows from the clues and the steps before it."""
+
+    cell: tuple[int, int] | None
+    """Its row and column, from 1. None where the step finds a sum or a letter."""
+    value: Number
+    technique: str
+    """One of sum, centre, line, unused, compare, algebra, trial and choice."""
+    text: str
+
+
+def numbered(steps: Sequence[Step]) -> list[str]:
+    return [f"{number}. {step.text}" for number, step in enumerate(steps, 1)]
