@@ -56,7 +56,8 @@ def cycles(move, names):
             seen.add(cell)
             cycle.append(names[cell])
             cell = move[cell]
-        text += f"({' '.join(cycle)})" * bool(cycle)
+        if cycle:
+            text += f"({' '.join(cycle)})"
     return text
 
 
@@ -79,7 +80,8 @@ def value(terms, flat):
 
 def written(terms, names):
     return " + ".join(
-        "*".join([f"({k})"] * (k != 1 or not on) + [names[c] for c in on]) for k, on in terms
+        "*".join(([f"({k})"] if k != 1 or not on else []) + [names[c] for c in on])
+        for k, on in terms
     )
 
 
@@ -265,7 +267,8 @@ def case(seed, newer=False):
             [k - k % columns + columns - 1 - k % columns for k in range(n)],
             list(range(n))[::-1],
         ]
-        generators += [[0, 2, 1, 3]] * (rows == columns)
+        if rows == columns:
+            generators.append([0, 2, 1, 3])
         lines += ['family = "none"', f'size = "{rows}x{columns}"']
     else:
         n = rng.randint(4, 6)
@@ -306,9 +309,10 @@ def case(seed, newer=False):
         )
     texts += [text for text, _ in more]
     lines += [f"rules = {json.dumps(texts)}", f'values = "{",".join(map(str, values))}"']
-    lines += ["repeats = true"] * repeats
+    lines.append(f"repeats = {json.dumps(repeats)}")
     pinned = meaning and rng.random() < 0.3
-    lines += [f'sum = "{total}"'] * bool(pinned)
+    if pinned:
+        lines.append(f'sum = "{total}"')
     clue = rng.randrange(n) if rng.random() < 0.25 else None
     if clue is not None:
         flat, cut = (

@@ -13,7 +13,7 @@ from frenicle.models.values import Domain
 
 
 def capped(problem: Problem, known: dict[int, Number], bounds: dict[int, float]) -> list[float]:
-    """The blanks' bounds, made finite wherever that follows from the statements."""
+    """Return the blanks' bounds, made finite wherever that follows from the statements."""
     from flint import fmpz
 
     assert isinstance(problem.values, Domain)
@@ -37,7 +37,7 @@ def capped(problem: Problem, known: dict[int, Number], bounds: dict[int, float])
 
 
 def _slacks(problem: Problem) -> Iterator[Polynomial]:
-    """Expressions in the cells that are never negative."""
+    """Yield expressions in the cells that are never negative."""
     for gap in equalities(problem):
         yield from (gap, gap * -1)
     for rule in problem.statements:

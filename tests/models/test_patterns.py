@@ -214,3 +214,10 @@ def test_a_figure_has_rows_of_their_own_lengths(tmp_path):
     assert read("for r, k: cell[r, k] < cell[r+1, k+1]") == read("a < c", "b < e", "c < i")
     with pytest.raises(frenicle.InputError, match="i is the name of a cell"):
         read("for i: cell[i, 1] > 0")
+
+
+def test_a_step_names_the_cells_of_a_compound_rule():
+    rules = ["9 in cell[*, 2]", "abs(r1c2 - r1c3) = 5 or r1c1 = 1"]
+    grid = [[8, None, None], [None] * 3, [None] * 3]
+    steps = frenicle.complete(grid, problem=posed(*rules, family="magic"), steps=True).steps
+    assert any("r1c1 = 1, with r1c1 = 8, r1c2 = 3 and r1c3 = 4" in step.text for step in steps)

@@ -16,7 +16,7 @@ I64 = ir.IntType(64)
 _TRUE = ir.IntType(1)(1)
 
 Term = tuple[int, Any]
-"""(sign, rest), for the quantity sign × x + rest."""
+"""A sign and a rest, which stand for the quantity sign × x + rest."""
 
 
 class Writer(ir.IRBuilder):  # type: ignore[misc]
@@ -88,14 +88,14 @@ class Bits:
     """Bit v of `free` is set while the number v is available; `mirror` is the same, reversed."""
 
     def __init__(self, writer: Writer, codes: list[int], beside: int) -> None:
-        """It will sift numbers up to `beside`."""
+        """Make a mask of `codes`, wide enough to sift numbers up to `beside`."""
         self.w, self.top, self._beside = writer, codes[-1], beside
         self.bits = ir.IntType(max(64, 1 << max(self.top, beside).bit_length()))
         self.free = self.bits(sum(1 << code for code in codes))
         self.mirror = self.bits(sum(1 << self.top - code for code in codes))
 
     def sieve(self, sign: int, rest: Any) -> Any:
-        """The mask of the x for which sign × x + rest is available."""
+        """Return the mask of the x for which sign × x + rest is available."""
         w, width = self.w, self.bits.width
         mask, by = (self.free, rest) if sign > 0 else (self.mirror, w.sub(I64(self.top), rest))
         if self.top + self._beside < width:
@@ -118,7 +118,7 @@ class Bits:
         w.require(w.icmp_unsigned("!=", bit, bits(0)), fail)
 
     def spend(self, value: Any, spent: Any) -> None:
-        """`spent` is 1, or 0 to leave the number available."""
+        """Take a number out of the mask if `spent` is 1, and leave it if that is 0."""
         w, places = self.w, self.w.fit(value, self.bits)
         self.free = w.xor(self.free, w.shl(spent, places))
         self.mirror = w.xor(self.mirror, w.lshr(w.shl(spent, self.bits(self.top)), places))
@@ -152,7 +152,7 @@ class Supply(ABC):
 
     @abstractmethod
     def find(self, value: Any, in_range: bool, fail: Any) -> Any:
-        """The slot of a forced value."""
+        """Find the slot of a forced value, or go to `fail`."""
 
     @abstractmethod
     def take(self, slot: Any, chosen: bool, fail: Any) -> None:
@@ -162,11 +162,11 @@ class Supply(ABC):
         return column
 
     def lookup(self, column: list[int], slot: Any) -> Any:
-        """The entry for a slot, in a list that has one for each value."""
+        """Return the entry for a slot, in a list that has one for each value."""
         return self.w.entry(self.by_slot(column), slot)
 
     def copies_left(self, slot: Any) -> Any:
-        """How many copies of a value are left once one more is taken."""
+        """Count the copies of a value that are left once one more is taken."""
         w = self.w
         left = w.sub(self.lookup(self.copies, slot), I64(1))
         for earlier in self.taken:
@@ -176,7 +176,7 @@ class Supply(ABC):
 
 
 class Mask(Supply):
-    """For values that span few enough bits."""
+    """A supply in bits, for values that span few enough bits."""
 
     sifts = True
 
@@ -229,7 +229,7 @@ class Mask(Supply):
 
 
 class Table(Supply):
-    """For values too far apart for a mask."""
+    """A supply in a table, for values too far apart for a mask."""
 
     sifts = False
 

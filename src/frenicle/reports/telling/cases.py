@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from frenicle.models.constraints import Compound
 from frenicle.reports.telling.equation_text import balanced, listing, sentence
 from frenicle.reports.telling.names import Names, subject
 from frenicle.reports.telling.solved_equations import combined
@@ -19,6 +20,8 @@ from frenicle.solver.puzzles.steps.moves import (
     mixed,
 )
 
+MAX_WRITTEN_VALUES = 8
+"""The values of more cells of a compound rule than this are not written out."""
 MAX_WRITTEN_WAYS = 6
 """More ways to fill a line than this are not written out."""
 
@@ -54,6 +57,10 @@ def _fitting(fits: Fits, cell: int, names: Names) -> str:
 
 def _so_far(fact: Fact, names: Names) -> str:
     """List the values of those expressions of a rule that are known, if any are."""
+    if isinstance(fact.statement, Compound):  # its expressions are not the ones that were written
+        known = [each for each in fact.variables if each in names.known]
+        held = [f"{names.symbol(each)} = {names.spelt(names.known[each])}" for each in known]
+        return f", with {listing(held)}" if 0 < len(held) <= MAX_WRITTEN_VALUES else ""
     found = [
         value_of(each, names.known)
         for each in fact.expressions
