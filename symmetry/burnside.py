@@ -5,13 +5,17 @@ into cycles fix equally many, so one of each kind is enough.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 
 from frenicle.models.interruption import heed_stop
 from frenicle.models.numbers import Array
 from frenicle.symmetry.group import Chain
+
+Move: TypeAlias = tuple[int, ...]
 
 MAX_ENTRIES = 20_000_000
 """The most that a group's order times its number of cells may be, since it is listed."""
@@ -27,6 +31,35 @@ def fixing_weights(groups: Mapping[str, Chain]) -> dict[tuple[int, ...], dict[st
         for labels, elements in sorted(cycle_partitions(group).items()):
             weights.setdefault(labels, {})[name] = elements
     return weights
+
+
+def union_weights(
+    moves: Array, sure: Sequence[Array], distinct: bool
+) -> dict[tuple[Move, tuple[Move, ...]], int]:
+    """Return the same weights for the union of a problem's images under a group of `moves`.
+
+    Each key is a partition, and some moves under all of which the image of a square must be a
+    solution; or none, for the square itself. The `sure` moves keep the problem.
+    """
+    same = tuple(range(moves.shape[1]))
+    partitions = {same: 1} if distinct else cycle_partitions(Chain(len(same), [moves]))
+    weights: Counter[tuple[Move, tuple[Move, ...]]] = Counter()
+    for labels, elements in sorted(partitions.items()):
+        names = np.array(labels)
+        # Two moves ask the same of such a square if they differ by a sure one, or within blocks.
+        asks = [min(tuple(names[move[other]].tolist()) for other in sure) for move in moves]
+        first = {
+            tuple(move): asks.index(own) for move, own in zip(moves.tolist(), asks, strict=True)
+        }
+        images = sorted(set(first.values()))
+        keeping = [move for move in moves if np.array_equal(_named(names[move][None])[0], names)]
+        turns = [{k: first[tuple(move[moves[k]].tolist())] for k in images} for move in keeping]
+        for size in range(1, len(images) + 1):
+            for chosen in combinations(images, size):
+                least = min(sorted(turn[k] for k in chosen) for turn in turns)
+                own = () if least == [0] else tuple(tuple(moves[k].tolist()) for k in least)
+                weights[labels, own] -= elements * (-1) ** size
+    return {key: weight for key, weight in weights.items() if weight}
 
 
 def conjugacy_classes(group: Chain) -> list[tuple[tuple[int, ...], int]]:

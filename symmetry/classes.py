@@ -146,6 +146,15 @@ class Classes:
         return np.asarray(rival)
 
 
+def keep_sum(system: System, moves: Array) -> bool:
+    """Tell whether it is plain that two solutions in one class always have one sum."""
+    problem = system.problem
+    if not problem.has_sum or problem.sum is not None or 0 in problem.sums_from_values:
+        return True
+    own = [e for e in system.rule_equations if e.share and e.which == 0]
+    return bool(own) and all(_unordered(own, move) == _unordered(own, moves[0]) for move in moves)
+
+
 def _few_of(moves: Array) -> Array:
     """Return some of a group's elements that make all the others."""
     chosen = [moves[0]]

@@ -6,12 +6,16 @@ fixes are the solutions of the same problem with a few more equations, and an en
 A permutation fixes the squares that are constant on each of its cycles, so with distinct values it
 fixes none. Followed by complement, it fixes those in which each cell and its image add up to the
 least value plus the greatest. Such squares have the middle sum.
+
+Where clues or rules are lopsided, a class counts if it holds a solution. The lemma is then applied
+to the union of the solutions' images, which inclusion and exclusion make of their intersections.
 """
 
 import collections
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 from frenicle.models.constraints import Comparison, Constraint, Total
 from frenicle.models.figures.figure import Listed
@@ -20,14 +24,25 @@ from frenicle.models.numbers import simplest
 from frenicle.models.polynomials import Polynomial
 from frenicle.solver.counting.cells.tiny import is_tiny
 from frenicle.solver.counting.protocols import Counter
-from frenicle.solver.counting.reckoning import Reckoning, averaged, share
+from frenicle.solver.counting.reckoning import averaged, reckoning_of, share
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Totals
 from frenicle.solver.runtime.pieces import Split, Tally
 from frenicle.solver.runtime.stop import Stop
-from frenicle.symmetry.burnside import MAX_ENTRIES, conjugacy_classes, fixing_weights
+from frenicle.symmetry.burnside import (
+    MAX_ENTRIES,
+    Move,
+    conjugacy_classes,
+    fixing_weights,
+    union_weights,
+)
+from frenicle.symmetry.classes import keep_sum
 from frenicle.symmetry.complement import complement_holds, mirrored_sum
 from frenicle.symmetry.group import Chain
+from frenicle.symmetry.wider import WIDER
+
+MAX_IMAGES = 8
+"""The most images of lopsided rules that are taken, since every set of them is counted."""
 
 Planner = Callable[[Request, str | None, Split | None], tuple[str, Counter]]
 """From a request, and the engine and split that were stored for it: an engine, and its counter."""
@@ -39,8 +54,8 @@ def may_average(request: Request) -> bool:
         return False
     if request.problem.distinct and request.up_to != "complement":
         return False
-    reckoning, system = Reckoning(request), request.system
-    if request.tries_classes and reckoning.whole["sum"].order * system.cells > MAX_ENTRIES:
+    reckoning, system = reckoning_of(request), request.system
+    if _is_whole_too_large(request):
         return False
     if reckoning.classes.doubtful or (request.up_to == "torus" and not reckoning.torus):
         return False
@@ -56,6 +71,37 @@ def may_average(request: Request) -> bool:
     )
 
 
+def averaging_refusal(request: Request) -> str | None:
+    """Say why an engine that takes `tied` and `images` cannot give the classes, or return None."""
+    reckoning, system = reckoning_of(request), request.system
+    advice = "count with --raw, or by another engine"
+    if not reckoning.classes.doubtful:
+        return (
+            None if may_average(request) else f"these classes need a look at each square: {advice}"
+        )
+    if request.up_to in WIDER or _is_whole_too_large(request):
+        return f"these classes need a look at each square: {advice}"
+    moves = system.problem.figure.moves()
+    if len(moves) > MAX_IMAGES * reckoning.classes.size():
+        return f"its rules are lopsided in over {MAX_IMAGES} ways: {advice}"
+    if not keep_sum(system, moves):
+        return f"its rules are so lopsided that one class can have two sums: {advice}"
+    return None
+
+
+def likely_terms(request: Request) -> float:
+    """Guess how many times the work of the raw count the classes take."""
+    if request.raw_only or not (classes := reckoning_of(request).classes).doubtful:
+        return 1
+    images = len(request.problem.figure.moves()) // classes.size()
+    return float(2**images / images)
+
+
+def _is_whole_too_large(request: Request) -> bool:
+    whole = reckoning_of(request).whole
+    return request.tries_classes and whole["sum"].order * request.problem.cells > MAX_ENTRIES
+
+
 def is_worth_averaging(request: Request) -> bool:
     """Tell whether it may be done, and the squares are too many to look at in a moment."""
     if not may_average(request):
@@ -66,12 +112,21 @@ def is_worth_averaging(request: Request) -> bool:
 class Averaging(Counter):
     """The pieces are those of each such problem in turn, the identity's first."""
 
-    def __init__(self, request: Request, split: Split | None, stop: Stop, planner: Planner) -> None:
+    def __init__(
+        self, request: Request, split: Split | None, stop: Stop, planner: Planner, narrows: bool
+    ) -> None:
+        """`narrows` says that the engine takes a request's `tied` and `images`."""
         super().__init__(request, split, stop)
-        self._system, self._reckoning = request.system, Reckoning(request)
-        self._groups: dict[str, Chain] = {"raw": Chain(self._system.cells)}
+        self._system, self._reckoning, self._narrows = (
+            request.system,
+            reckoning_of(request),
+            narrows,
+        )
+        classes, cells = self._reckoning.classes, self._system.cells
+        self._groups: dict[str, Chain] = {"raw": Chain(cells)}
         if not request.problem.distinct:
-            self._groups["distinct"] = self._reckoning.classes.subgroup
+            if not classes.doubtful:
+                self._groups["distinct"] = classes.subgroup
             if self._reckoning.whole:
                 self._groups["classes"] = self._reckoning.whole["sum"]
             if torus := self._reckoning.torus:
@@ -80,8 +135,8 @@ class Averaging(Counter):
         splits = [split["own"], *split["fixed"]] if split else [None] * len(terms)
         engines = (split or {}).get("engines", [None] * len(terms))
         planned = [
-            planner(self._raw_request(rules), engine, own)
-            for (rules, _), engine, own in zip(terms, engines, splits, strict=True)
+            planner(part, engine, own)
+            for (part, _), engine, own in zip(terms, engines, splits, strict=True)
         ]
         self._counters = [counter for _, counter in planned]
         self._pieces = [
@@ -95,16 +150,28 @@ class Averaging(Counter):
             self.split["engines"] = [name for name, _ in planned]
         self.pieces, self.steps = len(self._pieces), self._counters[0].steps
 
-    def _terms(self) -> Iterator[tuple[Sequence[Constraint], dict[str, int]]]:
-        """Yield the equations of each kind of element, with its number in each count's group."""
-        for labels, weights in fixing_weights(self._groups).items():
-            yield self._constant_on(labels), weights
+    def _terms(self) -> Iterator[tuple[Request, dict[str, int]]]:
+        """Yield the request for each kind of element, with its weight in each count."""
+        weights = {(labels, ()): own for labels, own in fixing_weights(self._groups).items()}
+        terms = cast(dict[tuple[Move, tuple[Move, ...]], dict[str, int]], weights)
+        if self._reckoning.classes.doubtful:
+            problem, sure = self._system.problem, self._reckoning.classes.sure
+            for key, weight in union_weights(
+                problem.figure.moves(), sure, problem.distinct
+            ).items():
+                terms.setdefault(key, {})["distinct"] = weight
+        for (labels, images), own in terms.items():
+            tied = () if len(set(labels)) == len(labels) else labels
+            if self._narrows and (tied or images):
+                yield self.request.narrowed(tied, images), own
+            else:
+                yield self._raw_request(self._constant_on(tied)), own
         if self.request.up_to == "complement":
             for move, elements in conjugacy_classes(self._reckoning.classes.subgroup):
                 fixed = sum(cell == image for cell, image in enumerate(move))
                 swaps = all(move[image] == cell for cell, image in enumerate(move))
                 if not self.request.problem.distinct or (swaps and fixed < 2):
-                    yield self._complementary(move), {"own complement": elements}
+                    yield self._raw_request(self._complementary(move)), {"own complement": elements}
 
     def _constant_on(self, labels: tuple[int, ...]) -> list[Constraint]:
         system = self._system
@@ -139,11 +206,10 @@ class Averaging(Counter):
         ]
 
     def _raw_request(self, rules: Sequence[Constraint]) -> Request:
-        request, listed = self.request, self._system.problem
-        problem = (
-            replace(listed, constraints=(*listed.constraints, *rules)) if rules else request.problem
-        )
-        return replace(request, problem=problem, up_to="none", raw_only=True)
+        request, listed = self.request.as_raw, self._system.problem
+        if not rules:
+            return request
+        return replace(request, problem=replace(listed, constraints=(*listed.constraints, *rules)))
 
     def tally(self, piece: int, stop: Stop) -> Tally:
         counter, own, weights = self._pieces[piece]
@@ -157,6 +223,8 @@ class Averaging(Counter):
     def totals(self, tally: Tally, stop: Stop) -> Totals:
         sizes = {name: group.order for name, group in self._groups.items()}
         sizes["own complement"] = self._reckoning.classes.size()
+        if self._reckoning.classes.doubtful:
+            sizes["distinct"] = len(self._system.problem.figure.moves())
         counts = averaged(tally, lambda name, _: sizes[name])
         if self.request.up_to == "complement":
             self._pair_with_complements(counts)

@@ -52,6 +52,12 @@ def search_seconds(request: Request) -> float:
     return seconds
 
 
+def least_series_seconds(problem: Problem) -> float:
+    """Bound the time of a series from below by its cone's dimension, which takes no Normaliz."""
+    rows = over_cells(problem)
+    return float(0.005 * 2 ** (rows.shape[1] - 1 - len(echelon(rows)[1]) - 12))
+
+
 def whole_search_seconds(request: Request) -> float:
     """For a numba kernel that cannot keep to a range of sums, and so searches them all."""
     wasteful = request.sums and isinstance(request.problem.values, Domain)

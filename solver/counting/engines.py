@@ -15,13 +15,14 @@ from frenicle.solver.counting.costs import search_seconds
 from frenicle.solver.counting.lines.engine import LinesEngine
 from frenicle.solver.counting.orbits import Kernel, OrbitSearch
 from frenicle.solver.counting.protocols import Counter, Engine
-from frenicle.solver.counting.reckoning import Reckoning
+from frenicle.solver.counting.reckoning import reckoning_of
 from frenicle.solver.counting.referee import RefereeEngine
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.series.engine import SERIES_VALUES, SeriesEngine, refusal_of_sort
 from frenicle.solver.counting.series.regions import has_regions
 from frenicle.solver.counting.sifting import Loosening, Sifting
 from frenicle.solver.counting.sweep.engine import SweepEngine
+from frenicle.solver.counting.transfer.engine import TransferEngine
 from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.discovery import group_refusal, whole_group
@@ -34,6 +35,7 @@ ENGINES: dict[str, type[Engine]] = {
     "cpsat": RefereeEngine,
     "series": SeriesEngine,
     "sweep": SweepEngine,
+    "transfer": TransferEngine,
 }
 """On a tie the earlier wins."""
 
@@ -83,7 +85,9 @@ class Approach:
             yield (
                 seconds + extra + self.loosening.seconds(engine.likely_orbits(self.searched, stop))
             )
-        elif not request.visiting and not Reckoning(request).is_even and not may_average(request):
+        elif (
+            not request.visiting and not reckoning_of(request).is_even and not may_average(request)
+        ):
             order = 1 if group_refusal(request.system) else whole_group(request.system).order
             yield seconds + LOOK_SECONDS * engine.likely_orbits(request, stop) * min(order, 1e200)
 

@@ -12,7 +12,7 @@ import numpy as np
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.forecast import log_orbits
 from frenicle.solver.counting.protocols import Engine, Enumerator, Take
-from frenicle.solver.counting.reckoning import Reckoning, add_each
+from frenicle.solver.counting.reckoning import add_each, reckoning_of
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Totals
 from frenicle.solver.runtime.pieces import Split, Tally
@@ -30,7 +30,7 @@ class OrbitSearch(Enumerator):
 
     def __init__(self, request: Request, split: Split | None, stop: Stop) -> None:
         super().__init__(request, split, stop)
-        self.system, self.reckoning = request.system, Reckoning(request)
+        self.system, self.reckoning = request.system, reckoning_of(request)
         self._sums = None if request.sum_codes is None else set(request.sum_codes.tolist())
         self.preparing = threading.Lock()
         """Held while one thread builds something that all the pieces share."""

@@ -5,6 +5,7 @@ from frenicle.solver.counting.averaging import Averaging, is_worth_averaging
 from frenicle.solver.counting.engines import ENGINES, Approach, approaches, leaders, series_advice
 from frenicle.solver.counting.forecast import warn_if_endless, warn_if_hopeless
 from frenicle.solver.counting.protocols import Counter, Enumerator
+from frenicle.solver.counting.reckoning import reckoning_of
 from frenicle.solver.counting.request import Request
 from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
@@ -30,6 +31,8 @@ def counter_for(approach: Approach, split: Split | None, workers: int, stop: Sto
     request, engine = approach.request, approach.engine
     if split is not None:
         averages = "fixed" in split
+    elif ENGINES[engine].counts_raw_alone:
+        averages = not reckoning_of(request).is_even
     else:
         averages = ENGINES[engine].may_be_averaged and is_worth_averaging(request)
     if not averages:
@@ -38,14 +41,16 @@ def counter_for(approach: Approach, split: Split | None, workers: int, stop: Sto
     def part(own: Request, stored: str | None, own_split: Split | None) -> tuple[str, Counter]:
         """The further equations may suit another engine, if they leave the values distinct."""
         name = stored or engine
-        if own_split is not None:
+        if ENGINES[name].counts_raw_alone:
+            found = Approach(own, name)
+        elif own_split is not None:
             found = resumed(own, name, own_split)
         else:
             free = own.problem.distinct and own.problem is not request.problem
             *_, found = leaders(own, "auto" if free else name, stop)
         return found.engine, found.plan(own_split, workers, stop)
 
-    return Averaging(request, split, stop, part)
+    return Averaging(request, split, stop, part, narrows=ENGINES[engine].counts_raw_alone)
 
 
 def resumed(request: Request, engine: str, split: Split) -> Approach:

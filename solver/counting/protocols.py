@@ -65,6 +65,8 @@ class Engine(Counter):
     """Whether it meets orbits quickly enough to search a loosened problem for `sifting.py`."""
     may_be_averaged: ClassVar[bool] = False
     """Whether its raw tallies have the keys of `reckoning.py`, as `averaging.py` needs."""
+    counts_raw_alone: ClassVar[bool] = False
+    """Whether it knows no classes, but takes a request's `tied` and `images` instead."""
 
     @classmethod
     def plan(cls, request: Request, split: Split | None, stop: Stop, workers: int = 1) -> "Engine":

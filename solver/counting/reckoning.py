@@ -16,6 +16,7 @@ from frenicle.models.numbers import Array
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Row, Totals
 from frenicle.solver.runtime.pieces import Tally
+from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.classes import Classes
 from frenicle.symmetry.discovery import whole_group
 from frenicle.symmetry.group import Chain
@@ -145,6 +146,14 @@ class Reckoning:
         elif self.whole:
             classes = share(raw, self.whole["sum" if axis == "all" else axis].order)
         return Row(None, raw, distinct, classes)
+
+
+def reckoning_of(request: Request) -> Reckoning:
+    return request.kept(_reckoning, Stop())
+
+
+def _reckoning(request: Request, stop: Stop) -> Reckoning:
+    return Reckoning(request)
 
 
 def add_each(

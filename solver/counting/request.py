@@ -1,7 +1,7 @@
 """What a count is asked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar, cast
 
@@ -40,6 +40,12 @@ class Request:
     """Count only the squares with no value above the last of these, with a row for each."""
     raw_only: bool = False
     """Whether filled grids alone are counted, and no classes."""
+    tied: tuple[int, ...] = ()
+    """Count only the squares in which each cell equals the one that is given for it here."""
+    images: tuple[tuple[int, ...], ...] = ()
+    """Count the squares whose images under all these moves are solutions."""
+    memory: int | None = field(default=None, compare=False)
+    """The bytes that the count may take."""
 
     def __post_init__(self) -> None:
         if self.up_to not in UP_TO:
@@ -87,6 +93,17 @@ class Request:
         problem = restated(self.problem, keep_sum).problem
         return replace(self, problem=problem)
 
+    @cached_property
+    def as_raw(self) -> "Request":
+        """The same request for filled grids alone. What is prepared for that serves this too."""
+        return self if self.raw_only else replace(self, up_to="none", raw_only=True)
+
+    def narrowed(self, tied: tuple[int, ...], images: tuple[tuple[int, ...], ...]) -> "Request":
+        """Return the raw request for some of the squares, on the same system."""
+        narrow = replace(self.as_raw, tied=tied, images=images)
+        narrow.__dict__["system"] = self.system
+        return narrow
+
     @property
     def is_void(self) -> bool:
         """Whether the bound leaves too few values, or leaves out a clue."""
@@ -111,6 +128,8 @@ class Request:
     @cached_property
     def system(self) -> System:
         """The equations, on a list of values that holds every square that is asked for."""
+        if not self.raw_only:
+            return self.as_raw.system
         problem = listed = self.problem
         stop = Stop()  # the caller's own reaches this work through `heed_stop`
         try:
@@ -127,7 +146,7 @@ class Request:
 
     @cached_property
     def lattice(self) -> Lattice | None:
-        return cell_lattice(self.system)
+        return cell_lattice(self.system) if self.raw_only else self.as_raw.lattice
 
     @cached_property
     def rules(self) -> System:

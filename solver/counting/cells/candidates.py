@@ -5,83 +5,17 @@ value makes new state and changes none, so leaving a loop has nothing to undo.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import ir
 
 from frenicle.solver.counting.cells.program import Program
+from frenicle.solver.runtime.machine_code import I64, Writer
 
-I64 = ir.IntType(64)
 _TRUE = ir.IntType(1)(1)
 
 Term = tuple[int, Any]
 """A sign and a rest, which stand for the quantity sign × x + rest."""
-
-
-class Writer(ir.IRBuilder):  # type: ignore[misc]
-    def __init__(self, block: Any) -> None:
-        super().__init__(block)
-        self._tables: dict[tuple[int, ...], Any] = {}
-
-    def entry(self, entries: Sequence[int], index: Any) -> Any:
-        if (key := tuple(entries)) not in self._tables:
-            kind = ir.ArrayType(I64, len(entries))
-            table = ir.GlobalVariable(self.module, kind, f"table{len(self._tables)}")
-            listed = ", ".join(f"i64 {entry}" for entry in entries)
-            table.initializer = ir.FormattedConstant(kind, f"[{listed}]")
-            table.global_constant, table.linkage = True, "private"
-            self._tables[key] = table
-        return self.load(self.gep(self._tables[key], [I64(0), index]))
-
-    def index(self, rising: Sequence[int], value: Any, fail: Any) -> Any:
-        """Find a value's place in a list, or go to `fail`."""
-        at = self.last_up_to(rising, value)
-        self.require(self.icmp_signed("==", self.entry(rising, at), value), fail)
-        return at
-
-    def last_up_to(self, rising: Sequence[int], value: Any) -> Any:
-        """Find the place of the last entry that is not above a value, or 0, by bisection."""
-        at, size = I64(0), len(rising)
-        while size > 1:
-            middle = self.add(at, I64(size // 2))
-            at = self.select(self.icmp_signed("<=", self.entry(rising, middle), value), middle, at)
-            size -= size // 2
-        return at
-
-    def variable(self, start: int) -> Any:
-        cell = self.alloca(I64)
-        self.store(I64(start), cell)
-        return cell
-
-    def increase(self, cell: Any, by: int) -> Any:
-        value = self.add(self.load(cell), I64(by))
-        self.store(value, cell)
-        return value
-
-    def require(self, condition: Any, otherwise: Any) -> None:
-        onward = self.append_basic_block()
-        self.cbranch(condition, onward, otherwise)
-        self.position_at_end(onward)
-
-    def repeat(self, start: Any) -> Any:
-        """Open a loop, and return its variable."""
-        before, head = self.block, self.append_basic_block()
-        self.branch(head)
-        self.position_at_end(head)
-        variable = self.phi(start.type)
-        variable.add_incoming(start, before)
-        return variable
-
-    def latch(self, variable: Any, following: Any, more: Any, leave: Any) -> Any:
-        """Make a block that goes round again with `following` if `more`, or else leaves."""
-        again = self.append_basic_block()
-        ir.IRBuilder(again).cbranch(more, variable.parent, leave)
-        variable.add_incoming(following, again)
-        return again
-
-    def fit(self, value: Any, kind: Any) -> Any:
-        return (self.zext if value.type.width <= kind.width else self.trunc)(value, kind)
 
 
 class Bits:

@@ -35,15 +35,15 @@ class CellsEngine(Kernel):
 
     @staticmethod
     def costs(request: Request, stop: Stop) -> Iterator[float]:
-        """Planning and each step grow with the grid. With repeats no other search competes."""
+        """Planning and each step grow with the grid."""
         problem, least = request.problem, search_seconds(request)
         yield least + 0.1 + (problem.cells / 100) ** 2
         lattice = request.lattice
-        if problem.distinct and lattice and not is_tiny(request.system, lattice):
+        if lattice and not is_tiny(request.system, lattice):
             from frenicle.solver.counting.cells.route import first_route
 
             step = STEP_SECONDS * max(1, problem.cells / 50) ** 3
-            yield least + step * request.kept(first_route, stop)[1].steps
+            yield least + step * request.as_raw.kept(first_route, stop)[1].steps
 
     @staticmethod
     def likely_orbits(request: Request, stop: Stop) -> float:
@@ -52,7 +52,7 @@ class CellsEngine(Kernel):
             return 0
         from frenicle.solver.counting.cells.route import first_route
 
-        return request.kept(first_route, stop)[1].nodes[-1]
+        return request.as_raw.kept(first_route, stop)[1].nodes[-1]
 
     @staticmethod
     def own_refusal(request: Request) -> str | None:

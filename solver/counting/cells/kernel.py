@@ -16,17 +16,16 @@ The loops are emitted as LLVM code: numba would need seconds for each problem.
 """
 
 import ctypes
-import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import reduce
 from typing import Any
 
-from llvmlite import binding, ir
+from llvmlite import ir
 
 from frenicle.models.numbers import Array
 from frenicle.models.trees import Node, fold
-from frenicle.solver.counting.cells.candidates import I64, Bits, Mask, Table, Writer
+from frenicle.solver.counting.cells.candidates import Bits, Mask, Table
 from frenicle.solver.counting.cells.program import (
     MAX_MASK,
     Form,
@@ -36,10 +35,9 @@ from frenicle.solver.counting.cells.program import (
     Test,
     last_level,
 )
+from frenicle.solver.runtime.machine_code import I64, Writer, compiled
 from frenicle.solver.runtime.sink import Sink
 from frenicle.solver.runtime.stop import Stop
-
-_COMPILING = threading.Lock()
 
 
 class Search:
@@ -50,32 +48,12 @@ class Search:
 
     def __init__(self, program: Program, gated: Collection[int], visit: bool) -> None:
         self.width = len(program.forms) + 1 if visit else 3
-        with _COMPILING:
-            self._machine_code = _compile(str(_Nest(program, gated, visit).module))
-            address = self._machine_code.get_function_address("search")
-        self._function = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4)(address)
+        signature = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4)
+        self._function = compiled(_Nest(program, gated, visit).module, "search", signature)
 
     def __call__(self, gates: Array, stop: Stop, take: Callable[[Array], None]) -> None:
         with Sink(self.width, take, stop.flag) as sink:
             self._function(*(a.ctypes.data for a in (gates, stop.flag, sink.rows)), sink.address)
-
-
-def _compile(source: str) -> Any:
-    binding.initialize_native_target()
-    binding.initialize_native_asmprinter()
-    machine = binding.Target.from_default_triple().create_target_machine(
-        binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten(), opt=2, jit=True
-    )
-    module = binding.parse_assembly(source)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    passes = binding.create_new_module_pass_manager()
-    passes.add_sroa_pass()
-    passes.add_instruction_combine_pass()
-    passes.add_simplify_cfg_pass()
-    passes.run(module, binding.create_pass_builder(machine, binding.PipelineTuningOptions()))
-    engine = binding.create_mcjit_compiler(module, machine)
-    engine.finalize_object()
-    return engine
 
 
 class _Nest:

@@ -57,7 +57,7 @@ def first_route(request: Request, stop: Stop) -> tuple[Route, Probe]:
 
 def best_route(request: Request, stop: Stop) -> tuple[Route, Probe]:
     """The longer the first order's search, the more of the others are tried."""
-    best = request.kept(first_route, stop)
+    best = request.as_raw.kept(first_route, stop)
     if TRIALS < (steps := best[1].steps) < 1e5 * TRIALS:
         if steps > 100 * TRIALS:
             log.info(

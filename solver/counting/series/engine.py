@@ -8,7 +8,7 @@ from typing import cast
 
 from frenicle.models.remarks import log
 from frenicle.models.values import Domain
-from frenicle.solver.counting.costs import LOADING, MAX_SERIES_CELLS
+from frenicle.solver.counting.costs import LOADING, MAX_SERIES_CELLS, least_series_seconds
 from frenicle.solver.counting.fingerprints import Fingerprint
 from frenicle.solver.counting.protocols import Engine
 from frenicle.solver.counting.reckoning import share
@@ -82,6 +82,7 @@ class SeriesEngine(Engine):
     @staticmethod
     def costs(request: Request, stop: Stop) -> Iterator[float]:
         yield LOADING  # even its own estimate takes a moment, which a short search is spared
+        yield LOADING + least_series_seconds(request.problem)
         from frenicle.solver.counting.series import cost
 
         questions = parts_of(request).questions

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from frenicle.models.constraints import Among, Comparison, Constraint, Different, Parity
+from frenicle.models.constraints import Among, Comparison, Congruent, Constraint, Different, Parity
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.algebra import echelon
 from frenicle.models.lowering.linear import dense
@@ -27,7 +27,7 @@ Space: TypeAlias = tuple[Row, ...]
 """Equations in reduced echelon form."""
 
 MAX_REGIONS = 4000
-KINDS = (Comparison, Among, Parity, Different)
+KINDS = (Comparison, Among, Parity, Congruent, Different)
 
 
 class Region(NamedTuple):
@@ -91,6 +91,8 @@ class Algebra:
                     yield {Region(): 1, Region((self._row(a - b),)): -1}
             case Parity():
                 yield self._congruent(first, 2, [int(rule.odd)])
+            case Congruent():
+                yield self._congruent(first, rule.modulus, rule.remainders)
             case Among():
                 low, high = rule.values[0], rule.values[-1]
                 whole = first.denominator == 1 and all(v.denominator == 1 for v in rule.values)

@@ -14,6 +14,7 @@ from frenicle.reports.count_report import BoundCount, CellCount, Count, SumCount
 from frenicle.solver.counting.job import Job
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Row, Totals
+from frenicle.solver.runtime.memory import as_bytes
 from frenicle.solver.runtime.scheduler import worker_count
 from frenicle.solver.runtime.stop import Stop
 
@@ -33,6 +34,7 @@ def count(
     engine: str = "auto",
     symmetry: bool = True,
     workers: int | None = None,
+    memory: int | str | None = None,
     time_limit: float | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
@@ -46,7 +48,9 @@ def count(
       `"torus"`, or `"all"` (the whole group).
     - `by_cell`: also break the count down by the value at this row and column, from 1.
     - `raw`: count filled grids alone, and leave `distinct` and `classes` as None.
-    - `engine`: `"auto"`, `"cpsat"`, `"blocks"`, `"lines"`, `"cells"`, `"sweep"` or `"series"`.
+    - `engine`: `"auto"`, `"cpsat"`, `"blocks"`, `"lines"`, `"cells"`, `"sweep"`, `"series"` or
+      `"transfer"`.
+    - `memory`: the most that the `transfer` engine may take, in bytes or as text such as `"4G"`.
     - `symmetry`: if false, meet every solution in turn, for a slow count that leans on no group.
     - `checkpoint`: a file that keeps finished pieces, so that the same call can resume.
     - `scheduler`: the address of a Dask scheduler, to count on its workers.
@@ -73,6 +77,7 @@ def count(
         sums=_each(sums, "sums"),
         bounds=_each(bound, "bounds"),
         raw_only=as_flag(raw, "raw"),
+        memory=None if memory is None else as_bytes(memory),
     )
     try:
         totals = job.count(request, stop)

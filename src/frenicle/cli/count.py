@@ -35,6 +35,9 @@ MAX_LAST_SIZE = 100
 @options.engine
 @options.symmetry
 @options.workers
+@click.option(
+    "--memory", metavar="SIZE", help="The most to take, such as 4G [half of what is free]."
+)
 @options.time_limit
 @options.checkpoint
 @options.scheduler
@@ -57,7 +60,7 @@ def command(
       frenicle count blocks 2..6 --triangle --up-to none --format bfile
     """
     names = "bound", "up_to", "by_cell", "engine", "symmetry", "workers", "checkpoint", "scheduler"
-    how = {name: given.pop(name) for name in [*names, "raw"]}
+    how = {name: given.pop(name) for name in [*names, "raw", "memory"]}
     if ".." in (given["sum"] or ""):
         how["sums"], given["sum"] = given["sum"], None
     if (

@@ -35,7 +35,7 @@ engine = click.option(
     "--engine",
     default="auto",
     metavar="E",
-    help="auto, cpsat, blocks, lines, cells, sweep or series [auto].",
+    help="auto, cpsat, blocks, lines, cells, sweep, series or transfer [auto].",
 )
 symmetry = click.option(
     "--no-symmetry",

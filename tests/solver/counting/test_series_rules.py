@@ -23,6 +23,8 @@ RULES = [
     ("{a} - {b} in [-1..2]", lambda a, b, c, s: -1 <= a - b <= 2),
     ("odd(S)", lambda a, b, c, s: s % 2),
     ("{a} = 2*{b}", lambda a, b, c, s: a == 2 * b),
+    ("({a} + 2*{b}) % 3 = 1", lambda a, b, c, s: (a + 2 * b) % 3 == 1),
+    ("{a} % 3 != 0", lambda a, b, c, s: a % 3 != 0),
 ]
 
 

@@ -30,6 +30,8 @@ RULES = [
     ("{a} = 2", lambda a, b, c, s: a == 2),
     ("{a}*{b} > S", lambda a, b, c, s: a * b > s),
     ("{a}*{b} = 2*{c}", lambda a, b, c, s: a * b == 2 * c),
+    ("abs({a} - {b}) = 2 or not {c} % 3 = 0", lambda a, b, c, s: abs(a - b) == 2 or c % 3),
+    ("max({a}, {b}) > {c} + S % 4", lambda a, b, c, s: max(a, b) > c + s % 4),
     ("even(S)", lambda a, b, c, s: s % 2 == 0),
     ("{a} - {c} in [1, 2, 5]", lambda a, b, c, s: a - c in (1, 2, 5)),
     ("different({a} + 1, {b}, 2*{c})", lambda a, b, c, s: len({a + 1, b, 2 * c}) == 3),
