@@ -17,6 +17,7 @@ from frenicle.models.constraints import (
     Comparison,
     Compound,
     Congruent,
+    Constraint,
     Different,
     Parity,
     Statement,
@@ -33,6 +34,22 @@ MAX_WEIGHED_TERMS = 2_000
 """A statement with more terms than this is left alone: it is most unlikely to say nothing."""
 
 
+def follows_from_distinctness(statement: Constraint, problem: Problem) -> bool:
+    """Tell whether a rule says only that some cells differ, where all cells do."""
+    if not problem.distinct:
+        return False
+    if isinstance(statement, Comparison) and statement.sign == "!=":
+        gap = statement.gap
+        pair = len(gap.terms) == len(gap.weights) == 2 and SUM not in gap.weights
+        return pair and not sum(gap.weights.values())
+    if not isinstance(statement, Different):
+        return False
+    members = statement.expressions
+    cells = {each.variables[0] for each in members if len(each.variables) == each.degree == 1}
+    forms = {each.renamed(lambda _: 0) for each in members}
+    return len(cells - {SUM}) == len(members) and len(forms) == 1
+
+
 class Judge:
     """A judge knows a problem's values and clues, its `totals`, and in `space` what those imply."""
 
@@ -43,8 +60,6 @@ class Judge:
         """Return True if it holds in every solution of the rest, False if in none, or else None."""
         if sum(len(each.terms) for each in statement.expressions) > MAX_WEIGHED_TERMS:
             return None
-        if self._follows_from_distinctness(statement):
-            return True
         if isinstance(statement, Comparison):
             return self._compared(statement)
         fixed = [self._fixed(each) for each in statement.expressions]
@@ -76,20 +91,6 @@ class Judge:
                     numbers.add(number.constant)
                     cells.add(cell)
         return numbers.pop() if len(numbers) == 1 and len(cells) == len(tree.parts) else None
-
-    def _follows_from_distinctness(self, statement: Statement) -> bool:
-        if not self._problem.distinct:
-            return False
-        if isinstance(statement, Comparison) and statement.sign == "!=":
-            gap = statement.gap
-            pair = len(gap.terms) == len(gap.weights) == 2 and SUM not in gap.weights
-            return pair and not sum(gap.weights.values())
-        if not isinstance(statement, Different):
-            return False
-        members = statement.expressions
-        cells = {each.variables[0] for each in members if len(each.variables) == each.degree == 1}
-        forms = {each.renamed(lambda _: 0) for each in members}
-        return len(cells - {SUM}) == len(members) and len(forms) == 1
 
     def _fixed(self, expression: Polynomial) -> Number | None:
         rest = self._space.reduced(self._with_clues(expression))

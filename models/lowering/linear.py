@@ -50,10 +50,13 @@ def remainders(problem: Problem, grid: Grid, sums: Mapping[int, Number]) -> Iter
 
 def rows_of(rule: Total) -> Iterator[Polynomial]:
     """Yield the row of each of a total's groups."""
-    right = Polynomial.total([SUM - rule.which]) * rule.multiple + rule.constant
+    right = Polynomial.total([SUM - rule.which]) * -rule.multiple - rule.constant
     for cells in rule.groups.cells().tolist():
         heed_stop()
-        yield rule.added(cells) - right
+        if len(set(cells)) < len(cells):
+            yield rule.added(cells) + right
+        else:  # the terms are in order as they stand, which saves much on a large grid
+            yield Polynomial((*right.terms, *(((cell,) * rule.power, 1) for cell in sorted(cells))))
 
 
 def sum_row(problem: Problem) -> list[Polynomial]:

@@ -60,11 +60,19 @@ def alike(rules: Sequence[Total]) -> Iterator[Polynomial]:
             yield scaled - first.setdefault(rule.which, scaled)
 
 
+def may_be_alike(pattern: Total, space: RowSpace) -> bool:
+    """Tell at a glance whether the rows may give a pattern's first two groups one total."""
+    first, *others = map(pattern.added, pattern.groups.cells(slice(2)).tolist())
+    return all(space.may_imply(other - first) for other in others)
+
+
 def fitted(pattern: Total, space: RowSpace, total: Number | None) -> Total | None:
     """Return the pattern with the multiple of S and the constant that the rows give each group.
 
     `total` is the number that S has, if it has one. The pattern then keeps its own multiple.
     """
+    if not may_be_alike(pattern, space):
+        return None
     value = space.reduced(first_group(pattern))
     if value.degree > 1 or value.variables not in ((), (SUM,)):
         return None

@@ -30,7 +30,7 @@ from frenicle.models.figures.figure import Listed
 from frenicle.models.grid import Grid
 from frenicle.models.lowering import patterns
 from frenicle.models.lowering.congruences import as_congruence
-from frenicle.models.lowering.implied import Judge
+from frenicle.models.lowering.implied import Judge, follows_from_distinctness
 from frenicle.models.lowering.linear import rows_of, sum_row
 from frenicle.models.lowering.row_space import RowSpace, TooDenseError
 from frenicle.models.numbers import SAFE, Number, compact
@@ -154,7 +154,8 @@ def _with_patterns(problem: Problem, keep_sum: bool) -> Problem:
         return problem
     candidates, has_sum = patterns.candidates(problem), problem.has_sum
     for pattern in () if has_sum or keep_sum else candidates:
-        if pattern.groups.count > 1 and all(map(space.implies, patterns.alike([pattern]))):
+        plausible = pattern.groups.count > 1 and patterns.may_be_alike(pattern, space)
+        if plausible and all(map(space.implies, patterns.alike([pattern]))):
             space.add(patterns.definition(pattern))
             has_sum = True
             break
@@ -168,7 +169,8 @@ def _with_patterns(problem: Problem, keep_sum: bool) -> Problem:
             found.append(rule)
     squares = [rule for rule in patterns.totals_of(families.bimagic, problem) if rule.power == 2]
     sums = {rule.which for rule in [*cast(list[Total], own), *found] if rule.multiple}
-    if sums == {0} and all(map(space.implies, patterns.alike(squares))):
+    plausible = sums == {0} and all(patterns.may_be_alike(rule, space) for rule in squares)
+    if plausible and all(map(space.implies, patterns.alike(squares))):
         found += squares
     rest = [rule for rule in problem.constraints if not _is_pattern(rule)]
     return replace(problem, constraints=(*own, *found, *rest), sum=total)
@@ -182,17 +184,20 @@ def _adds_to(space: RowSpace, totals: Sequence[Total]) -> bool:
 def _without_implied(problem: Problem) -> Restated:
     kept = [rule for rule in problem.constraints if _is_pattern(rule)]
     rest = [rule for rule in problem.constraints if not _is_pattern(rule)]
+    rest = [rule for rule in rest if not follows_from_distinctness(rule, problem)]
+    if not rest:
+        return Restated(replace(problem, constraints=tuple(kept)))
     spanned = _spanned(kept)
+    small = problem.cells <= MAX_SPANNED_ENTRIES and bool(spanned or not kept)
     defined = replace(problem, constraints=tuple(kept)).has_sum
     if problem.has_sum and not defined:  # the rule that says what S is must stay
         first = next(rule for rule in rest if replace(problem, constraints=(rule,)).has_sum)
         rest.remove(first)
         kept.append(first)
         spanned.append(cast(Polynomial, _row(first)))
-    small = problem.cells <= MAX_SPANNED_ENTRIES
     facts = sum_row(problem) + (patterns.values_rows(problem) if small else [])
     clues = problem.clues.entries() if small else {}
-    space = RowSpace(row.given(clues) for row in [*spanned, *facts])
+    space = RowSpace(row.given(clues) if clues else row for row in [*spanned, *facts])
     statements: dict[object, Statement] = {}
     for rule in rest:
         row = _row(rule)

@@ -13,6 +13,7 @@ from frenicle.models.polynomials import Monomial, Polynomial
 
 MAX_UPDATES = 2_000_000
 """The entries that one space may work out, which is about a second's worth."""
+_PRIME = 2**31 - 1
 _FIRST_CELL, _FIRST_PRODUCT = 2**30, 2**31
 """The columns are 1, S, the other sums, the cells and then the products."""
 
@@ -30,6 +31,8 @@ class RowSpace:
         self._columns: dict[Monomial, int] = {}
         self._monomials: dict[int, Monomial] = {}
         self._updates = 0
+        self._witness: dict[int, int] = {}
+        """The solved columns in one haphazard solution, modulo a prime."""
         for row in rows:
             self.add(row)
 
@@ -37,13 +40,32 @@ class RowSpace:
         """Take a row in, and return whether it said anything new."""
         if not (rest := self._rest(row)):
             return False
-        last = max(rest)
+        last, self._witness = max(rest), {}
         factor = simplest(Fraction(-1) / rest.pop(last))
         self._solved[last] = {column: simplest(k * factor) for column, k in rest.items()}
         return True
 
     def implies(self, row: Polynomial) -> bool:
         return not self._rest(row)
+
+    def may_imply(self, row: Polynomial) -> bool:
+        """Try a row on one solution. That nearly always shows at once if it does not follow."""
+        try:
+            for column in () if self._witness else sorted(self._solved):
+                self._witness[column] = self._witnessed(self._solved[column].items())
+            return not self._witnessed((self._column(m), k) for m, k in row.terms)
+        except ValueError:  # a denominator is a multiple of the prime
+            self._witness = {}
+            return True
+
+    def _witnessed(self, terms: Iterable[tuple[int, Number]]) -> int:
+        total = 0
+        for column, k in terms:
+            value = self._witness[column] if column in self._solved else pow(column + 1, 13, _PRIME)
+            total += (
+                value * k.numerator * (1 if k.denominator == 1 else pow(k.denominator, -1, _PRIME))
+            )
+        return total % _PRIME
 
     @property
     def is_contradictory(self) -> bool:

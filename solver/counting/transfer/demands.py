@@ -28,7 +28,7 @@ MAX_PAIRED = 12
 
 
 class Allowed(NamedTuple):
-    """The multiples of `modulus` from `low` to `high`, except `but`. Only those `listed`, if any."""
+    """Multiples of `modulus` from `low` to `high`, not `but`, and `listed` if any are."""
 
     low: float = -math.inf
     high: float = math.inf
