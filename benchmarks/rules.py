@@ -80,7 +80,7 @@ def respellings(folder):
     yield (
         "`blocks 3`, sums as a list",
         f"{BLOCKS_3} --sum 1000..1003",
-        f"{BLOCKS_3} --sum 1000..1001,1003",
+        f"{BLOCKS_3} --sum 1000,1001,1003",
     )
 
 

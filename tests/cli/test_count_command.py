@@ -234,3 +234,8 @@ def test_a_raw_count_has_no_classes(cli):
     assert cli("count blocks 3 --raw").out.endswith("376 raw (engine: cells)\n")
     assert cli("count blocks 2..3 --raw --format bfile").out.endswith("2 24\n3 376\n")
     assert "raw count has no classes" in cli("count blocks 3 --raw --up-to all").err
+
+
+def test_a_list_of_sums(cli):
+    assert cli("count blocks 3 --sum 16,17,20 --format csv").out.endswith("17,40,5\n20,56,7\n")
+    assert cli("count blocks 3 --sum 1,000,000").code == 2

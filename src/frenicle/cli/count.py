@@ -61,7 +61,7 @@ def command(
     """
     names = "bound", "up_to", "by_cell", "engine", "symmetry", "workers", "checkpoint", "scheduler"
     how = {name: given.pop(name) for name in [*names, "raw", "memory"]}
-    if ".." in (given["sum"] or ""):
+    if ".." in (given["sum"] or "") or (given["sum"] or "").count(",") > 1:  # one may be a decimal
         how["sums"], given["sum"] = given["sum"], None
     if (
         how["bound"] is not None
