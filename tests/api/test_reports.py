@@ -40,7 +40,7 @@ def test_a_conflict_shows_its_letters(cli):
     ran = cli(f"complete '{TIED}'")
     assert ran.code == 1
     assert [word for word in ran.out.split() if word[0] == "["] == ["[a]", "[a+1]", "[a+3]"]
-    assert ">a+3</td>" in frenicle.complete(TIED)._repr_html_()
+    assert ">a+3</text>" in frenicle.complete(TIED)._repr_html_()
 
 
 def test_a_product_is_not_called_a_sum(cli):

@@ -162,7 +162,9 @@ def test_bordered_is_concentric(cli):
 
 def test_results_draw_themselves_in_a_notebook():
     def cells(result):
-        return [cell.text for cell in html.fromstring(result._repr_html_()).iter("td") if cell.text]
+        return html.fromstring(result._repr_html_()).xpath(
+            "//td/text() | //*[@class='value']/text()"
+        )
 
     assert cells(frenicle.count(frenicle.magic(4))) == ["34", "7,040", "880", "all", "7,040", "880"]
     assert cells(frenicle.complete("8 . .; . . 7; . . .")) == list("816357492")

@@ -131,6 +131,6 @@ def test_without_matplotlib_the_message_names_the_extra(cli, monkeypatch):
 
 
 def test_a_square_draws_itself_in_a_notebook():
-    table = ElementTree.fromstring(construct(3)._repr_html_())
-    assert [[int(cell.text) for cell in row] for row in table.iter("tr")] == construct(3)
+    cells = ElementTree.fromstring(construct(3)._repr_html_()).findall(".//*[@data-cell]")
+    assert ["".join(cell.itertext()) for cell in cells] == list("816357492")
     assert "corner of 500×500" in construct(500)._repr_html_()

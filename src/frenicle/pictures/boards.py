@@ -1,15 +1,18 @@
 """Drawing one grid, with its marks, at a place on a page."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.patches import Circle, Rectangle
+from matplotlib.patches import Circle, Patch, Rectangle, RegularPolygon
 
 from frenicle.models.figures.drawing import Drawing
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array
 from frenicle.pictures import figures
 from frenicle.pictures.canvas import BLUE, CLASH, FAINT, INK, RED, TINTS, label
+from frenicle.pictures.figures import RADIUS, laid_out
 from frenicle.pictures.marks import MarkedGrid
 
 
@@ -22,7 +25,7 @@ def extent(board: MarkedGrid) -> tuple[float, float]:
 def draw(axes: Axes, board: MarkedGrid, left: float, top: float, cell: float) -> None:
     """Draw the board with its top left corner here and cells of this many inches."""
     if isinstance(board.grid.figure, Drawing):
-        figures.draw(axes, board, board.grid.figure, complex(left, top), cell)
+        _figure(axes, board, board.grid.figure, complex(left, top), cell)
         return
     rows, columns = board.grid.shape
     corner = np.array([left, top])
@@ -108,3 +111,47 @@ def _path(axes: Axes, board: MarkedGrid, centres: Array, cell: float) -> None:
     for index, point in enumerate(points if board.numbered else []):
         edge = INK if index in (0, len(points) - 1) else FAINT
         axes.add_patch(Circle(point, 0.25 * cell, fc="white", ec=edge, lw=0.9, zorder=4))
+
+
+def _figure(axes: Axes, board: MarkedGrid, drawing: Drawing, corner: complex, cell: float) -> None:
+    sketch = drawing.sketch
+    centres = corner + cell * laid_out(sketch)[0]
+    points = np.column_stack([centres.real, centres.imag])
+    strokes = [points[list(stroke)] for stroke in sketch.strokes]
+    solid, width = len(strokes) - sketch.dashed, min(2, 4 * cell)
+    axes.add_collection(LineCollection(strokes[:solid], colors=FAINT, lw=width, zorder=1))
+    if dashed := strokes[solid:]:
+        axes.add_collection(LineCollection(dashed, colors=BLUE, lw=width / 2, ls="--", zorder=1))
+    if board.path:
+        order = np.argsort(board.grid.numbers[board.grid.given], kind="stable")
+        axes.plot(*points[np.flatnonzero(board.grid.given)[order]].T, color=BLUE, lw=1, zorder=1)
+    fills, bold = ["white"] * drawing.cells, np.zeros(drawing.cells, dtype=bool)
+    for mask, colour in ((board.clues, TINTS[0]), (board.conflicts, CLASH)):
+        for at in () if mask is None else np.flatnonzero(mask).tolist():
+            fills[at], bold[at] = colour, True
+    for fault in board.faults:
+        for place in fault.cells:
+            fills[drawing.cell(*place) or 0] = CLASH if fault.kind in ("sum", "rule") else TINTS[1]
+    size = 72 * cell * min(0.4, 1.05 / board.digits)
+    words = [word for row in board.words for word in row]
+    for at, (x, y) in enumerate(points[: drawing.cells]):
+        tile = _tile(sketch.tile, x, y, cell, drawing.position(at)[1] % 2 == 1)
+        tile.set(fc=fills[at], ec=INK, lw=min(1.2, 3 * cell), zorder=2)
+        axes.add_patch(tile)
+        if board.labelled:
+            name = drawing.symbol(at)
+            label(axes, x, y - 0.24 * cell, name, 72 * cell * min(0.18, 0.9 / len(name)))
+            y += 0.1 * cell
+        if words[at]:
+            label(axes, x, y, words[at], size, weight="bold" if bold[at] else "normal")
+    for ring in board.rings:
+        centre = tuple(points[drawing.cell(*ring)])
+        axes.add_patch(Circle(centre, 0.4 * cell, fill=False, ec=BLUE, lw=1.8, zorder=4))
+
+
+def _tile(kind: str, x: float, y: float, cell: float, upright: bool) -> Patch:
+    radius = RADIUS[kind] * cell
+    if kind == "disc":
+        return Circle((x, y), radius)
+    corners = 6 if kind == "hexagon" else 3
+    return RegularPolygon((x, y), corners, radius=radius, orientation=math.pi * upright)

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from frenicle.models.checking.faults import Violation
 from frenicle.models.grid import Grid
-from frenicle.models.numbers import Array
+from frenicle.models.notation import Notation
+from frenicle.models.numbers import Array, Number
+from frenicle.pictures.markup import number_width
 
 MAX_NUMBERED = 40
 """A grid with a longer side is drawn in shades, from light for the least value to dark."""
@@ -35,6 +37,22 @@ class MarkedGrid:
     """Whether a line joins the values in rising order."""
     labelled: bool = False
     """Whether each cell of a figure that is no grid shows its name, such as r2c3."""
+    lit: Sequence[tuple[int, int]] = ()
+    """Cells to light up, such as the line of a step, counted from 1."""
+    black: bool = False
+    """Whether it is drawn for print, in black and with no shade behind the clues."""
+    denominator: int = 1
+    """If this is more than 1, every fraction is written over it."""
+    least_width: float = 0
+    """Boards that share this `word_width` have numbers of one size."""
+
+    def spelt(self, value: Number) -> str:
+        if value.denominator == 1 or self.denominator % value.denominator:
+            return self.grid.notation.spelt(value).replace("-", "−")
+        sign, top = "−" if value < 0 else "", int(abs(value) * self.denominator)
+        if self.grid.notation is Notation.MIXED and top > self.denominator:
+            return "{}{} {}/{}".format(sign, *divmod(top, self.denominator), self.denominator)
+        return f"{sign}{top}/{self.denominator}"
 
     @property
     def numbered(self) -> bool:
@@ -45,12 +63,17 @@ class MarkedGrid:
         if self.letters is not None:
             return [list(row) for row in self.letters]
         rows = self.grid.tolist() if self.numbered else []
-        spelt = self.grid.notation.spelt
-        words = [["" if n is None else spelt(n).replace("-", "−") for n in row] for row in rows]
+        words = [["" if n is None else self.spelt(n) for n in row] for row in rows]
         for cell, text in self.grid.texts.items() if words else ():
             row, column = self.grid.figure.position(cell)
-            words[row - 1][column - 1] = text
+            words[row - 1][column - 1] = text.replace("-", "−")
         return words
+
+    @cached_property
+    def word_width(self) -> float:
+        """The width of the widest word, in bold, over the size of its type."""
+        widths = (1.1 * number_width(word) for row in self.words for word in row)
+        return max(1, self.least_width, *widths)
 
     @cached_property
     def digits(self) -> int:

@@ -13,6 +13,7 @@ from frenicle.models.grid import Grid
 from frenicle.models.numbers import Number, item
 from frenicle.models.problem import Problem
 from frenicle.reports.json_fields import public_fields
+from frenicle.reports.notebook_figures import figure_html
 from frenicle.reports.square import Square, grid_of
 
 if TYPE_CHECKING:
@@ -73,11 +74,9 @@ class Check:
 
     def _repr_html_(self) -> str:
         assert self._given
-        marks = {place: notebook.FAULT for fault in self.violations for place in fault.cells}
         lines = [*map(str, self.violations), f"properties: {', '.join(self.properties) or 'none'}"]
-        return notebook.figure(
-            self._given, _headline(self, self._given), marks
-        ) + notebook.paragraphs(lines)
+        drawn = figure_html(self._given, _headline(self, self._given), faults=self.violations)
+        return drawn + notebook.paragraphs(lines)
 
 
 def _headline(found: Check, grid: Grid) -> str:

@@ -17,6 +17,7 @@ from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
+from frenicle.reports.notebook_figures import figure_html
 from frenicle.reports.reasons import worded
 from frenicle.reports.square import Square, grid_of
 from frenicle.reports.step import Step, numbered
@@ -79,9 +80,9 @@ class Completion:
 
     def _repr_html_(self) -> str:
         clues = _clues(self)
-        marks = dict.fromkeys(cells_in(clues.given, self.problem), notebook.CLUE)
-        marks |= dict.fromkeys(self.conflict, notebook.FAULT)
-        shown = notebook.figure(clues if self.square is None else grid_of(self.square), "", marks)
+        grid = clues if self.square is None else grid_of(self.square)
+        steps = bool(self.steps)
+        shown = figure_html(grid, clues=clues.given, conflict=self.conflict, labelled=steps)
         verdict = _summary(self) if self.square else [_headline(self)]
         shown += notebook.paragraphs([*verdict, *self.notes])
         if self.otherwise is not None:

@@ -12,6 +12,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.reports.instructions import instructions, stated_sum
+from frenicle.reports.notebook_figures import figure_html
 from frenicle.reports.reasons import worded
 from frenicle.reports.square import ClueRows, Square, grid_of
 from frenicle.reports.step import Step, numbered
@@ -51,14 +52,14 @@ class Puzzle:
 
     def _repr_html_(self) -> str:
         problem = self.problem
-        marks = dict.fromkeys(map(problem.figure.position, problem.clues.entries()), notebook.CLUE)
+        given = problem.clues.given
         caption = ", ".join(filter(None, [stated_sum(problem, self.solution.sum), self.difficulty]))
-        key = notebook.figure(grid_of(self.solution), "", marks)
+        key = figure_html(grid_of(self.solution), clues=given, labelled=bool(self.steps))
         if self.steps:
             key += notebook.paragraphs(legend(problem))
         key += notebook.numbered(step.text for step in self.steps)
-        sheet = notebook.paragraphs(instructions(problem)) + notebook.figure(
-            problem.written_clues, caption, marks
+        sheet = notebook.paragraphs(instructions(problem)) + figure_html(
+            problem.written_clues, caption, clues=given, labelled=bool(problem.own_rules)
         )
         return sheet + notebook.folded("Key", key)
 

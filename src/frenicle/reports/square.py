@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from frenicle.formats.write import notebook
 from frenicle.formats.write.styles import grid_text
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.figures.figure import Figure
@@ -15,6 +14,7 @@ from frenicle.models.grid import Grid
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
+from frenicle.reports.notebook_figures import figure_html
 
 if TYPE_CHECKING:
     from frenicle.reports.output import Output
@@ -89,7 +89,7 @@ class Square:
 
     def _repr_html_(self) -> str:
         notes = [self.method, _stated_sum(self)]
-        return notebook.figure(grid_of(self), ", ".join(filter(None, notes)))
+        return figure_html(grid_of(self), ", ".join(filter(None, notes)))
 
     def __repr__(self) -> str:
         if self._numbers.size > 1024:
