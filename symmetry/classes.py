@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from typing import TypeAlias
 
 import numpy as np
 
@@ -20,6 +21,9 @@ from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
 from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain, generated
 from frenicle.symmetry.structure import Structure
+
+Respect: TypeAlias = int | Callable[[Array], Array] | None
+"""In what two squares may agree: a cell, or a function of a stack of squares."""
 
 
 class Classes:
@@ -110,31 +114,34 @@ class Classes:
         ]
         return rules, Scale(scale.offset * unit, scale.step * unit)
 
-    def first(self, squares: Array, same_sum: bool = False, same_cell: int | None = None) -> Array:
+    def first(self, squares: Array, same_sum: bool = False, same: Respect = None) -> Array:
         """Which solutions are the least solutions of their classes.
 
-        With `same_sum` or `same_cell`, only images that agree in that respect are rivals.
+        With `same_sum` or `same`, only images that agree in that respect are rivals.
         """
         if self._unlisted:
-            return self._chain(same_cell).is_least(squares)
+            assert not callable(same)
+            return self._chain(same).is_least(squares)
         first = np.ones(len(squares), dtype=bool)
         for move, keeps_rules in [*((move, True) for move in self.sure[1:]), *self.doubtful]:
             open_ = np.flatnonzero(first & (squares[:, move[0]] <= squares[:, 0]))
             own = squares[open_]
             images = own[:, move]
             less = precedes(images, own)
-            if not keeps_rules or self._pins or same_cell is not None:
-                less[less] = self.rival(images[less], own[less], keeps_rules, same_sum, same_cell)
+            if not keeps_rules or self._pins or same is not None:
+                less[less] = self.rival(images[less], own[less], keeps_rules, same_sum, same)
             first[open_[less]] = False
         return first
 
     def rival(
-        self, images: Array, own: Array, keep_rules: bool, same_sum: bool, same_cell: int | None
+        self, images: Array, own: Array, keep_rules: bool, same_sum: bool, same: Respect
     ) -> Array:
         """Which images are solutions too, and agree with their `own` squares as is asked."""
         system, rival = self._system, (images[:, self._pinned] == self._pins).all(axis=1)
-        if same_cell is not None:
-            rival &= images[:, same_cell] == own[:, same_cell]
+        if callable(same):
+            rival &= same(images) == same(own)
+        elif same is not None:
+            rival &= images[:, same] == own[:, same]
         if not keep_rules and rival.any():
             rules, scale = self._in_integers
             grids = scale.numbers(images).reshape(-1, *system.problem.shape)

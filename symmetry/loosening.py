@@ -26,6 +26,8 @@ class Keeping(Enum):
     FAMILY = "family"
     FAMILY_AND_CLUES = "family and clues"
     SYMMETRIC_RULES = "symmetric rules"
+    EVERYTHING = "everything"
+    """For a count that walks the tuples only to break itself down."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ def may_loosen(problem: Problem) -> bool:
 
 
 def loosened(problem: Problem, keeping: Keeping) -> Loosened | None:
-    """Set some rules aside. Returns None if that takes none, or all, or the meaning of S."""
+    """Set some rules aside. Returns None if it finds none, or takes all or the meaning of S."""
+    if keeping is Keeping.EVERYTHING:
+        return Loosened(problem, ())
     moves = [[*move, SUM] for move in problem.figure.generating_moves().tolist()]
     symmetric = keeping is Keeping.SYMMETRIC_RULES
     groups = {group for rule in problem.totals for group in _listed_groups(rule)}

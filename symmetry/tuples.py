@@ -10,6 +10,7 @@ tuples p[d[T]], for each move d. Such a set of tuples is a *view*, and it has an
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
@@ -17,16 +18,44 @@ from frenicle.models.interruption import heed_stop
 from frenicle.models.numbers import Array
 from frenicle.symmetry.group import Chain
 
+Alike: TypeAlias = Sequence[Sequence[int]]
+"""Sets of places in a tuple, within each of which the order of the cells makes no difference."""
 
-def orbit_of(cells: Sequence[int], group: Chain) -> Array:
-    """Return the different images of a tuple of cells, one to a row, in a fixed order."""
-    kind = np.min_scalar_type(group.cells)
-    found = np.array(cells, dtype=kind)[None]
-    for level in reversed(group.levels):
-        heed_stop()
-        images = level.astype(kind)[:, found].reshape(len(level) * len(found), len(cells))
-        found = _different_rows(images)
-    return found
+
+class Orbit:
+    """The different images of a tuple of cells, one to a row, in a fixed order."""
+
+    def __init__(self, cells: Sequence[int], group: Chain, alike: Alike = ()) -> None:
+        kind = np.min_scalar_type(group.cells)
+        self.tuples, self._group = np.array(cells, dtype=kind)[None], group
+        self._origins: list[tuple[Array, int]] = []
+        """For each level: move × (the number of earlier tuples) + tuple, and that number."""
+        for level in reversed(group.levels):
+            heed_stop()
+            count = len(self.tuples)
+            images = level.astype(kind)[:, self.tuples].reshape(len(level) * count, len(cells))
+            origins = _first_of_each(_tidied(images, alike))
+            self._origins.insert(0, (origins, count))
+            self.tuples = images[origins]
+
+    def places(self, tuples: Array) -> Array:
+        """Find the row of each of some tuples."""
+        return np.searchsorted(_as_words(self.tuples), _as_words(tuples.astype(self.tuples.dtype)))
+
+    def witnesses(self, places: Array) -> Array:
+        """Return, for each of some rows, an element that takes the first tuple to it."""
+        elements = np.tile(np.arange(self._group.cells), (len(places), 1))
+        for level, (origins, count) in zip(self._group.levels, self._origins, strict=True):
+            moves, places = np.divmod(origins[places], count)
+            elements = np.take_along_axis(elements, level[moves], axis=1)
+        return elements
+
+
+def _tidied(tuples: Array, alike: Alike) -> Array:
+    """Sort the cells that are alike, in place."""
+    for places in alike:
+        tuples[:, places] = np.sort(tuples[:, places], axis=1)
+    return tuples
 
 
 @dataclass(frozen=True)
@@ -40,17 +69,18 @@ class Views:
     weight: int
 
 
-def views_of(rule: Array, orbit: Array, moves: Array, cell: int | None, group: Chain) -> Views:
+def views_of(
+    rule: Array, orbit: Orbit, moves: Array, cell: int | None, group: Chain, alike: Alike = ()
+) -> Views:
     """Find the views of the tuple `rule` under `moves`. `orbit` is that tuple's own."""
-    seen = _different_rows(moves[:, rule])
+    seen = _different_rows(_tidied(moves[:, rule], alike))
     cells, places = np.unique_inverse(np.append(seen, [] if cell is None else [cell]).astype(int))
-    images = orbit_of(cells.tolist(), group)
-    known = _as_words(orbit)
+    images = Orbit(cells.tolist(), group).tuples
     members = np.empty((len(images), len(seen) + (cell is not None)), dtype=np.int32)
     for k in range(len(seen)):
         heed_stop()
         tuples = images[:, places[k * len(rule) : (k + 1) * len(rule)]]
-        members[:, k] = np.searchsorted(known, _as_words(tuples))
+        members[:, k] = orbit.places(_tidied(tuples, alike))
     members[:, : len(seen)].sort(axis=1)
     if cell is not None:
         members[:, -1] = images[:, places[-1]]
@@ -68,4 +98,8 @@ def _as_words(rows: Array) -> Array:
 
 
 def _different_rows(rows: Array) -> Array:
-    return np.asarray(rows[np.unique(_as_words(rows), return_index=True)[1]])
+    return np.asarray(rows[_first_of_each(rows)])
+
+
+def _first_of_each(rows: Array) -> Array:
+    return np.unique(_as_words(rows), return_index=True)[1]

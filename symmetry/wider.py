@@ -13,7 +13,7 @@ from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
 from frenicle.models.values import Pool
-from frenicle.symmetry.classes import Classes
+from frenicle.symmetry.classes import Classes, Respect
 
 WIDER = "complement", "torus"
 MAX_TORUS_CELLS = 400
@@ -53,9 +53,9 @@ class Wider:
         weights, self._constant = _one_equation(system)
         self._weights = weights[moves.argsort(axis=1)].T
 
-    def first(self, squares: Array, same_sum: bool = False, same_cell: int | None = None) -> Array:
+    def first(self, squares: Array, same_sum: bool = False, same: Respect = None) -> Array:
         """Which solutions are the least solutions of their classes, as for `Classes`."""
-        first = self._classes.first(squares, same_sum, same_cell)
+        first = self._classes.first(squares, same_sum, same)
         open_ = np.flatnonzero(first)
         sources = squares[open_] if self._top is None else self._top - squares[open_]
         which, move = np.nonzero(sources @ self._weights == self._constant)
@@ -63,7 +63,7 @@ class Wider:
         which, move = which[leading], move[leading]
         own, images = squares[open_[which]], sources[which[:, None], self._moves[move]]
         less = precedes(images, own)
-        beaten = self._classes.rival(images[less], own[less], False, same_sum, same_cell)
+        beaten = self._classes.rival(images[less], own[less], False, same_sum, same)
         first[open_[which[less][beaten]]] = False
         return first
 

@@ -110,6 +110,17 @@ def _refuse_overflow(size: int) -> None:
         )
 
 
+def without_sum(expression: Polynomial, meaning: Polynomial | None) -> Polynomial:
+    """Write out S as what it stands for. Raises InputError if that is too long."""
+    if SUM not in expression.variables:
+        return expression
+    assert meaning is not None
+    size = len(meaning.terms)
+    if sum(size ** m.count(SUM) for m, _ in expression.terms) > max(50 * MAX_TERMS, 2 * size):
+        raise InputError("with S written out in cells a rule is too long: give the sum")
+    return expression.with_sum(meaning)
+
+
 class Coding:
     """One problem's values and sum, by which its statements become conditions."""
 
@@ -121,7 +132,7 @@ class Coding:
 
     def conditions(self, statement: Statement) -> list[Condition]:
         heed_stop()
-        expressions = [self._without_sum(each) for each in statement.expressions]
+        expressions = [without_sum(each, self._meaning) for each in statement.expressions]
         match statement:
             case Comparison():
                 return [self.compared(expressions[1] - expressions[0], statement.sign)]
@@ -286,15 +297,6 @@ class Coding:
         coded = Polynomial.of((m, k * modulus % modulus) for m, k in shifted.terms)
         self.limits(coded + modulus)
         return Divisible(coded, modulus)
-
-    def _without_sum(self, expression: Polynomial) -> Polynomial:
-        if SUM not in expression.variables:
-            return expression
-        assert self._meaning is not None
-        size = len(self._meaning.terms)
-        if sum(size ** m.count(SUM) for m, _ in expression.terms) > max(50 * MAX_TERMS, 2 * size):
-            raise InputError("with S written out in cells a rule is too long: give the sum")
-        return expression.with_sum(self._meaning)
 
     def _shifted(self, expression: Polynomial) -> Polynomial:
         def terms() -> Iterator[tuple[tuple[int, ...], Number]]:

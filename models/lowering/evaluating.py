@@ -26,7 +26,7 @@ from frenicle.models.lowering.conditions import (
 from frenicle.models.lowering.whole_trees import is_among, on_arrays
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Polynomial
-from frenicle.models.trees import fold
+from frenicle.models.trees import Node, Term, fold
 
 Column: TypeAlias = Callable[[int], Array]
 """It returns one cell's codes, in an array whose shape is the same for all cells."""
@@ -59,12 +59,17 @@ def met(condition: Condition, coding: Coding, column: Column) -> Array:
         case Product():
             return _has_exponents(condition, coding, column)
         case Satisfied(tree):
-            sizes = (_size(each, coding) for each in condition.polynomials)
-            kind = _narrowest(max(coding.reach(tree).size, *sizes))
-            leaves = {each: _added(each, coding, column, kind) for each in condition.polynomials}
-            return fold(tree, leaves.__getitem__, on_arrays)
+            return worked_out(tree, coding, column)
         case _:
             assert_never(condition)
+
+
+def worked_out(coded: Term, coding: Coding, column: Column) -> Array:
+    """Work a tree of coded polynomials out."""
+    polynomials = set(coded.leaves()) if isinstance(coded, Node) else {coded}
+    kind = _narrowest(max(coding.reach(coded).size, *(_size(p, coding) for p in polynomials)))
+    leaves = {each: _added(each, coding, column, kind) for each in polynomials}
+    return fold(coded, leaves.__getitem__, on_arrays)
 
 
 def _narrowest(size: int) -> type[np.signedinteger]:

@@ -50,7 +50,7 @@ Planner = Callable[[Request, str | None, Split | None], tuple[str, Counter]]
 
 def may_average(request: Request) -> bool:
     """Tell whether the classes differ in size, and yet every move keeps the problem."""
-    if request.visiting or request.raw_only or request.by_cell is not None:
+    if request.visiting or request.raw_only or request.is_broken_down:
         return False
     if request.problem.distinct and request.up_to != "complement":
         return False

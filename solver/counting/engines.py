@@ -67,7 +67,7 @@ class Approach:
         if loosening.parts is None or engine.refusal(loosening.request):
             return "it takes no loosened form of the problem"
         only_clues = loosening.parts.problem.constraints == self.request.problem.constraints
-        if only_clues and not engine.refusal(self.request):
+        if only_clues and not self.request.by and not engine.refusal(self.request):
             return "it has its own way with clues"
         return loosening.refusal
 
@@ -100,13 +100,15 @@ class Approach:
 
 
 def _loosenings(request: Request) -> list[Loosening]:
-    if not request.symmetry or not may_loosen(request.problem):
+    walks_anyway = request.by is not None and request.problem.distinct
+    if not request.symmetry or not (walks_anyway or may_loosen(request.problem)):
         return []
     return request.kept(_every_loosening, Stop())
 
 
 def _every_loosening(request: Request, stop: Stop) -> list[Loosening]:
-    return [Loosening(request, keeping) for keeping in Keeping]
+    keepings = list(Keeping) if may_loosen(request.problem) else [Keeping.EVERYTHING]
+    return [Loosening(request, k) for k in keepings if request.by or k is not Keeping.EVERYTHING]
 
 
 def approaches(request: Request, name: str = "auto") -> list[Approach]:

@@ -6,7 +6,7 @@ hashes, so a new fact may be added only where the fingerprint without it is stil
 
 import hashlib
 import json
-from typing import NamedTuple, assert_never
+from typing import Any, NamedTuple, assert_never
 
 from frenicle.models.checking.statements import mentions_sum
 from frenicle.models.constraints import (
@@ -21,6 +21,7 @@ from frenicle.models.constraints import (
     Total,
 )
 from frenicle.models.figures.drawing import Drawing
+from frenicle.models.polynomials import Polynomial
 from frenicle.models.trees import Node, fold
 from frenicle.solver.counting.request import Request
 from frenicle.symmetry.structure import outline
@@ -59,6 +60,7 @@ def of_search(request: Request) -> Fingerprint:
             "bare": not request.symmetry,
             "sums": request.sums and list(map(str, request.sums.items)),
             "by top": request.bounds and len(request.bounds) > 1,
+            "by": request.by and [fold(request.by.term, _terms_as_json, _node_as_json)],
         }
     )
     scale = system.measure.scale
@@ -78,16 +80,20 @@ def beyond_totals(constraint: Constraint) -> object:
             return None
         case Comparison() | Among() | Parity() | Congruent() | Different() | Consecutive():
             name, detail = outline(constraint).kind
-            terms = [[[m, str(k)] for m, k in each.terms] for each in constraint.expressions]
+            terms = list(map(_terms_as_json, constraint.expressions))
             return [name, list(map(str, detail)) if isinstance(detail, tuple) else detail, terms]
         case Compound():
-            terms = [[[m, str(k)] for m, k in each.terms] for each in constraint.expressions]
+            terms = list(map(_terms_as_json, constraint.expressions))
             return ["Compound", fold(constraint.tree, str, _node_as_json), terms]
         case _:
             assert_never(constraint)
 
 
-def _node_as_json(node: Node[int], parts: list[object]) -> object:
+def _terms_as_json(polynomial: Polynomial) -> object:
+    return [[monomial, str(factor)] for monomial, factor in polynomial.terms]
+
+
+def _node_as_json(node: Node[Any], parts: list[object]) -> object:
     return [node.operation, list(map(str, node.numbers)), parts]
 
 

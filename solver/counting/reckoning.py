@@ -2,7 +2,7 @@
 
 A tally's keys are (what is counted, an axis, a code on it). What is counted is "raw", "distinct",
 "classes" under the whole group, or "wider" with complement or on a torus. The axis is "sum", "cell"
-for the chosen cell's value, "top" for the greatest value, or "all".
+for the chosen cell's value, "value" for an expression's, "top" for the greatest value, or "all".
 """
 
 import collections
@@ -13,6 +13,7 @@ from operator import add
 import numpy as np
 
 from frenicle.models.numbers import Array
+from frenicle.solver.counting.breakdown import Valuing
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Row, Totals
 from frenicle.solver.runtime.pieces import Tally
@@ -38,6 +39,7 @@ class Reckoning:
             self.whole["sum"] = self.whole["top"] = whole_group(request.rules)
             if request.by_cell is not None:
                 self.whole["cell"] = whole_group(request.rules, fixing=[request.by_cell])
+        self.valuing = request.by and Valuing(request.by.term, self._system.coding)
 
     @cached_property
     def classes(self) -> Classes:
@@ -59,9 +61,9 @@ class Reckoning:
 
     @cached_property
     def is_even(self) -> bool:
-        """Whether every count follows from the raw one, as all classes have one size."""
-        if self._request.raw_only:
-            return True
+        """Whether every count follows from the raw one, as the classes in a row have one size."""
+        if self.valuing or self._request.raw_only:
+            return not self.valuing
         return self.classes.even and (self._request.up_to not in WIDER or self.torus is not None)
 
     def least(self, squares: Array) -> Array:
@@ -83,7 +85,12 @@ class Reckoning:
             first = classes.first(squares, same_sum=True)
         axes["sum"] = self._system.sum_codes(squares), first
         if cell is not None:
-            axes["cell"] = squares[:, cell], classes.first(squares, same_cell=cell)
+            axes["cell"] = squares[:, cell], classes.first(squares, same=cell)
+        if self.valuing:
+            value = self.valuing.of_squares
+            raw = self._request.raw_only
+            axes["value"] = value(squares), first if raw else classes.first(squares, same=value)
+            self.valuing.note(np.unique(axes["value"][0]).tolist())
         for axis, (codes, first) in axes.items():
             add_each(tally, "raw", axis, codes)
             add_each(tally, "distinct", axis, codes[first])
@@ -102,7 +109,10 @@ class Reckoning:
             least = squares[wider.first(squares, same_sum=True)]
         add_each(tally, "wider", "sum", system.sum_codes(least))
         if cell is not None:
-            add_each(tally, "wider", "cell", squares[wider.first(squares, same_cell=cell), cell])
+            add_each(tally, "wider", "cell", squares[wider.first(squares, same=cell), cell])
+        if self.valuing:
+            value = self.valuing.of_squares
+            add_each(tally, "wider", "value", value(squares)[wider.first(squares, same=value)])
 
     def totals(self, tally: Tally) -> Totals:
         request, by_sum = self._request, self._rows(tally, "sum")
@@ -117,7 +127,8 @@ class Reckoning:
                 while tops and (tops[-1].key or 0) <= bound:
                     running = list(map(add, running, tops.pop()[1:]))
                 by_bound.append(Row(bound, *running))
-        return Totals(raw, distinct, classes or 0, by_sum, self._rows(tally, "cell"), by_bound)
+        by_cell, by_value = self._rows(tally, "cell"), self._rows(tally, "value")
+        return Totals(raw, distinct, classes or 0, by_sum, by_cell, by_bound, by_value)
 
     def _rows(self, tally: Tally, axis: str) -> list[Row]:
         system = self._system
@@ -125,7 +136,8 @@ class Reckoning:
         if axis == "sum":
             keys = system.sum_values(np.array(codes))
         else:
-            keys = list(map(system.scales[1].number, codes))
+            scale = self.valuing.scale if self.valuing and axis == "value" else system.scales[1]
+            keys = list(map(scale.number, codes))
         rows = (self._row(tally, axis, code, tally["raw", axis, code]) for code in codes)
         return sorted(row._replace(key=key) for row, key in zip(rows, keys, strict=True))
 
@@ -134,7 +146,7 @@ class Reckoning:
         if request.raw_only:
             return Row(None, raw, raw, raw)
         cell = request.by_cell if axis == "cell" else None
-        even = self.classes.even
+        even = self.classes.even and axis != "value"
         distinct = share(raw, self.classes.size(cell)) if even else tally["distinct", axis, code]
         classes: int | None = raw if request.up_to == "none" else distinct
         if self.torus and even:

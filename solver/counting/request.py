@@ -16,6 +16,7 @@ from frenicle.models.numbers import SAFE, Array
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.values import Pool, is_sparse
+from frenicle.solver.counting.breakdown import Breakdown
 from frenicle.solver.presolve.bounding import at_most, ceiling_at, finite, finite_over
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.wider import WIDER, refuse_wider
@@ -44,6 +45,8 @@ class Request:
     """Count only the squares in which each cell equals the one that is given for it here."""
     images: tuple[tuple[int, ...], ...] = ()
     """Count the squares whose images under all these moves are solutions."""
+    by: Breakdown | None = None
+    """Break the count down by the value of this expression."""
     memory: int | None = field(default=None, compare=False)
     """The bytes that the count may take."""
 
@@ -57,6 +60,22 @@ class Request:
         if self.sums and not self.problem.has_sum:
             raise InputError(no_sum(self.problem))
         refuse_wider(self.problem, self.up_to, bool(self.bounds))
+        if self.by:
+            self._refuse_breakdown()
+
+    def _refuse_breakdown(self) -> None:
+        if self.by_cell is not None:
+            raise InputError("a count is broken down by a cell or by an expression, not both")
+        if self.up_to == "all":
+            raise InputError(
+                "a count by an expression cannot be up to all symmetry, since each row would have "
+                "a group of its own: count one value at a time, with a rule"
+            )
+        if not self.raw_only and self.problem.figure.listed_moves is None:
+            raise InputError(
+                f"this {self.problem.figure.noun} has too many symmetries for its classes to be "
+                "counted by an expression: count with --raw"
+            )
 
     def __str__(self) -> str:
         parts = [str(self.problem)]
@@ -66,6 +85,8 @@ class Request:
             parts.append(f"bound {self.bounds}")
         if self.by_cell is not None:
             parts.append(f"by {self.problem.figure.place(self.by_cell)}")
+        if self.by:
+            parts.append(f"by {self.by.text}")
         if self.tries_classes:
             parts.append("up to all symmetry")
         if self.up_to in WIDER:
@@ -177,6 +198,11 @@ class Request:
         if (codes := self.sum_codes) is None or not self.system.sums:
             return None
         return (int(codes[0]), int(codes[-1])) if len(codes) else (1, 0)
+
+    @property
+    def is_broken_down(self) -> bool:
+        """Whether it has rows that take a look at the squares' cells."""
+        return self.by_cell is not None or self.by is not None
 
     @property
     def tries_classes(self) -> bool:

@@ -1,7 +1,8 @@
 """Searching without the rules that spoil a problem's symmetry, and sifting each orbit for them.
 
 An engine meets one square of each orbit of the loosened problem. `symmetry/tuples.py` explains how
-the rules that were set aside are then tried on a few tuples of cells, and not on every image.
+the rules that were set aside are then tried on a few tuples of cells, and not on every image. An
+expression that the count is broken down by is worked out on tuples in the same way.
 """
 
 import collections
@@ -16,6 +17,7 @@ from frenicle.models.lowering.conditions import Coding, Condition
 from frenicle.models.lowering.evaluating import met
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Polynomial
+from frenicle.solver.counting.breakdown import Valuing
 from frenicle.solver.counting.orbits import OrbitSearch
 from frenicle.solver.counting.protocols import Take
 from frenicle.solver.counting.reckoning import add_each, averaged
@@ -27,7 +29,7 @@ from frenicle.symmetry.classes import Classes
 from frenicle.symmetry.discovery import group_refusal, whole_group
 from frenicle.symmetry.group import Chain
 from frenicle.symmetry.loosening import Keeping, Loosened, loosened
-from frenicle.symmetry.tuples import Views, orbit_of, views_of
+from frenicle.symmetry.tuples import Orbit, Views, views_of
 from frenicle.symmetry.wider import torus_moves
 
 MAX_TUPLE_CELLS = 10**8
@@ -75,11 +77,16 @@ class Loosening:
         return Classes(self.request.system)
 
     @cached_property
+    def _read(self) -> list[int]:
+        """The cells that the rules, and any expression to break the count down by, speak of."""
+        assert self.parts
+        return sorted({*self.parts.cells, *(self._asked.by.cells if self._asked.by else ())})
+
+    @cached_property
     def _viewed(self) -> list[int]:
         """The cells that the rules, and their images if classes are wanted, speak of."""
-        assert self.parts
         chosen = self._asked.by_cell
-        cells = self.parts.cells if chosen is None else [*self.parts.cells, chosen]
+        cells = self._read if chosen is None else [*self._read, chosen]
         moves = self.classes.sure[: 1 if self._asked.raw_only or self._asked.visiting else None]
         return list(np.unique(np.array(moves)[:, cells]).tolist())
 
@@ -89,12 +96,11 @@ class Loosening:
 
     def seconds(self, orbits: float) -> float:
         """Guess what sifting adds to a search that meets this many orbits."""
-        assert self.parts
-        tuples, views = self._orbit_size(self.parts.cells), self._orbit_size(self._viewed)
+        tuples, views = self._orbit_size(self._read), self._orbit_size(self._viewed)
         if self._asked.visiting:
             trials = whole_group(self.request.system).order * self.request.problem.cells
         else:
-            trials = tuples * len(self.parts.cells) + views // 64
+            trials = tuples * len(self._read) + (views if self._asked.by else views // 64)
         return views * TUPLE_SECONDS + orbits * (
             SQUARE_SECONDS + min(trials, 1e200) * TRIAL_SECONDS
         )
@@ -175,15 +181,31 @@ class Sifting(OrbitSearch):
     @cached_property
     def _views(self) -> tuple[Array, dict[tuple[str, bool], Views]]:
         """The tuples to try, and the views for each count, without the chosen cell and with it."""
-        tuples, cell = orbit_of(self._cells.tolist(), self._geometric_closure), self.request.by_cell
+        orbit, cell = Orbit(self._cells.tolist(), self._geometric_closure), self.request.by_cell
         views = {}
         for name, listed in self._moves.items():
             moves = np.array(listed)
-            views[name, False] = views_of(self._cells, tuples, moves, None, self.group)
+            views[name, False] = views_of(self._cells, orbit, moves, None, self.group)
             if cell is not None:
                 keeping = moves[moves[:, cell] == cell]
-                views[name, True] = views_of(self._cells, tuples, keeping, cell, self.group)
-        return tuples, views
+                views[name, True] = views_of(self._cells, orbit, keeping, cell, self.group)
+        return orbit.tuples, views
+
+    @cached_property
+    def _value_views(self) -> tuple[list[int], Array, dict[str, Views]]:
+        """The cells of the rules and then of the expression, their tuples, and the views."""
+        by = self.request.by
+        assert by
+        cells = self._cells.tolist() if self._aside else []
+        others = [cell for cell in by.cells if cell not in cells]
+        cells = [*cells, *others] or [0]
+        alike = [list(map(cells.index, own)) for own in by.alike(others)]
+        orbit = Orbit(cells, self._geometric_closure, alike)
+        views = {
+            name: views_of(np.array(cells), orbit, np.array(moves), None, self.group, alike)
+            for name, moves in self._moves.items()
+        }
+        return cells, orbit.tuples, views
 
     @property
     def _geometric_closure(self) -> Chain:
@@ -202,6 +224,8 @@ class Sifting(OrbitSearch):
             held.clear()
             for code, columns in self._by_sums(squares):
                 self._sift(columns, code, tally, stop)
+                if self.reckoning.valuing:
+                    self._sift_values(self.reckoning.valuing, columns, code, tally, stop)
 
         def gather(squares: Array) -> None:
             held.append(squares)
@@ -223,6 +247,33 @@ class Sifting(OrbitSearch):
             bits = self._passing_bits(block, tuples, sum_code, width, stop)
             for (name, by_cell), own in views.items():
                 self._add(tally, name, by_cell, own, bits, block, sum_code)
+
+    def _sift_values(
+        self, valuing: Valuing, columns: Array, sum_code: int, tally: Tally, stop: Stop
+    ) -> None:
+        """Add up what the orbits of these squares hold, by the value of the expression."""
+        with self.preparing:
+            cells, tuples, views = self._value_views
+
+        def codes_on(tuples: Array, block: Array) -> Array:
+            stop.check()
+            codes = valuing.codes(dict(zip(cells, block[tuples.T], strict=True)).__getitem__)
+            if self._aside:
+                codes = codes * self._passing(block, tuples[:, : len(self._cells)], sum_code)
+            return np.broadcast_to(codes, (len(tuples), block.shape[1]))
+
+        width = max(8, BLOCK // len(tuples))
+        height = BLOCK // width
+        for left in range(0, columns.shape[1], width):
+            block, tops = columns[:, left : left + width], range(0, len(tuples), height)
+            codes = np.vstack([codes_on(tuples[top : top + height], block) for top in tops])
+            for name, own in views.items():
+                for top in range(0, len(own.members), height):
+                    stop.check()
+                    seen = _each_once(codes[own.members[top : top + height].T])
+                    add_each(tally, name, "value", seen, own.weight)
+                    del tally[name, "value", 0]
+            valuing.note([key[2] for key in tally if key[:2] == ("raw", "value")])
 
     def _passing_bits(
         self, columns: Array, tuples: Array, sum_code: int, width: int, stop: Stop
@@ -276,6 +327,13 @@ class Sifting(OrbitSearch):
             return sum(int(move[cell] == cell) for move in moves) if axis == "cell" else len(moves)
 
         return self.reckoning.totals(averaged(tally, size))
+
+
+def _each_once(members: Array) -> Array:
+    """Put 0 for each code that an earlier member of its view has too. A member is a plane."""
+    for k in range(1, len(members)):
+        members[k] *= (members[:k] != members[k]).all(axis=0)
+    return members
 
 
 def _times(held: Array, squares: int) -> Array:

@@ -9,7 +9,7 @@ from frenicle.solver.counting.request import Request
 
 
 class Row(NamedTuple):
-    """The counts at one sum or bound, or with one value in the chosen cell."""
+    """The counts at one sum or bound, or at one value of the chosen cell or expression."""
 
     key: Number | None
     raw: int
@@ -25,6 +25,7 @@ class Totals:
     by_sum: Sequence[Row] = ()
     by_cell: Sequence[Row] = ()
     by_bound: Sequence[Row] = ()
+    by_value: Sequence[Row] = ()
 
     def as_asked(self, request: Request) -> "Totals":
         """Give it a row for each sum and bound that was asked for, the same from any engine."""

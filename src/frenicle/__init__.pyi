@@ -18,7 +18,7 @@ from .models.problem import Problem
 from .models.rules import rule
 from .reports.check_report import Check
 from .reports.completion_report import Completion
-from .reports.count_report import BoundCount, CellCount, Count, SumCount
+from .reports.count_report import BoundCount, CellCount, Count, SumCount, ValueCount
 from .reports.estimate_report import Estimate
 from .reports.formula_report import Formula
 from .reports.puzzle_report import Puzzle
@@ -51,6 +51,7 @@ __all__ = [
     "Step",
     "SumCount",
     "Validation",
+    "ValueCount",
     "Verdict",
     "Violation",
     "blocks",

@@ -41,8 +41,8 @@ def refusal_of_sort(request: Request) -> str | None:
         return "its rules must be linear: equations, inequalities, lists, remainders or different"
     if problem.cells > MAX_SERIES_CELLS:
         return f"it takes {MAX_SERIES_CELLS} cells at most"
-    if request.by_cell is not None or not request.symmetry or request.visiting:
-        return "it visits no square, so it cannot count by cell or without symmetry"
+    if request.is_broken_down or not request.symmetry or request.visiting:
+        return "it visits no square, so it cannot count by cell, by expression or without symmetry"
     if request.up_to not in _CLASSES:
         return f"it does not count up to {request.up_to}"
     if sums and bounds:

@@ -155,8 +155,8 @@ class TransferEngine(Engine):
     @staticmethod
     def own_refusal(request: Request) -> str | None:
         problem = request.problem
-        if request.by_cell is not None:
-            return "it visits no square, so it cannot count by cell"
+        if request.is_broken_down:
+            return "it visits no square, so it cannot count by cell or by expression"
         if not problem.repeats and not problem.distinct:
             return "its values must all differ, or else repeat freely"
         if len(request.system.copies) > MAX_VALUES:

@@ -10,7 +10,15 @@ from frenicle.models.parsing.value_lists import UnreadTermError, as_values
 from frenicle.models.problem import Problem
 from frenicle.models.rules import cell_at
 from frenicle.models.values import Pool, TooManyError
-from frenicle.reports.count_report import BoundCount, CellCount, Count, SumCount, no_count
+from frenicle.reports.count_report import (
+    BoundCount,
+    CellCount,
+    Count,
+    SumCount,
+    ValueCount,
+    no_count,
+)
+from frenicle.solver.counting.breakdown import Breakdown
 from frenicle.solver.counting.job import Job
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Row, Totals
@@ -30,6 +38,7 @@ def count(
     bound: Numbers | None = None,
     up_to: str = "dihedral",
     by_cell: tuple[int, int] | str | None = None,
+    by: str | None = None,
     raw: bool = False,
     engine: str = "auto",
     symmetry: bool = True,
@@ -47,6 +56,7 @@ def count(
     - `up_to`: what `classes` counts: `"none"`, `"dihedral"`, that with `"complement"` or on a
       `"torus"`, or `"all"` (the whole group).
     - `by_cell`: also break the count down by the value at this row and column, from 1.
+    - `by`: or by the value of an expression, such as `"r1c1 + r4c4"`, in `by_value`.
     - `raw`: count filled grids alone, and leave `distinct` and `classes` as None.
     - `engine`: `"auto"`, `"cpsat"`, `"blocks"`, `"lines"`, `"cells"`, `"sweep"`, `"series"` or
       `"transfer"`.
@@ -73,6 +83,7 @@ def count(
         problem,
         up_to,
         by_cell=cell,
+        by=None if by is None else _breakdown(by, problem),
         symmetry=as_flag(symmetry, "symmetry"),
         sums=_each(sums, "sums"),
         bounds=_each(bound, "bounds"),
@@ -97,8 +108,16 @@ def count(
         complete=True,
         engine=job.engine,
         by_bound=tuple(BoundCount(row.key or 0, *counts(row)) for row in totals.by_bound),
+        by_value=tuple(ValueCount(row.key or 0, *counts(row)) for row in totals.by_value),
+        _by=request.by and request.by.text,
         _asked=(problem, place, sums is not None),
     )
+
+
+def _breakdown(text: str, problem: Problem) -> Breakdown:
+    from frenicle.models.parsing.expression_text import parse_expression
+
+    return Breakdown.of(parse_expression(text, as_problem(problem)), text, problem)
 
 
 def _each(given: Numbers | None, what: str) -> Pool | None:

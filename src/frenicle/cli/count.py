@@ -30,6 +30,7 @@ MAX_LAST_SIZE = 100
 @options.up_to
 @click.option("--bound", metavar="B", help="The largest value allowed, or a range A..B:STEP.")
 @click.option("--by-cell", metavar="ROW,COLUMN", help="Break the count down by this cell's value.")
+@click.option("--by", metavar="EXPR", help="Or by an expression, such as 'r1c1 + r4c4'.")
 @click.option("--raw", is_flag=True, help="Count filled grids alone, and no classes.")
 @click.option("--triangle", is_flag=True, help="With a range of sizes: every NxK with K up to N.")
 @options.engine
@@ -60,7 +61,7 @@ def command(
       frenicle count blocks 2..6 --triangle --up-to none --format bfile
     """
     names = "bound", "up_to", "by_cell", "engine", "symmetry", "workers", "checkpoint", "scheduler"
-    how = {name: given.pop(name) for name in [*names, "raw", "memory"]}
+    how = {name: given.pop(name) for name in [*names, "by", "raw", "memory"]}
     if ".." in (given["sum"] or "") or (given["sum"] or "").count(",") > 1:  # one may be a decimal
         how["sums"], given["sum"] = given["sum"], None
     if (
@@ -70,12 +71,13 @@ def command(
     ):
         given["values"] = "positive"
     ranged, sequence = ".." in (size or ""), "sums" in how or how["bound"] is not None
+    broken_down = how["by_cell"] or how["by"] is not None
     if not ranged and triangle:
         raise InputError("--triangle needs a range of sizes, such as 2..6")
-    if out.format == "bfile" and not ranged and (how["by_cell"] or not sequence):
+    if out.format == "bfile" and not ranged and (broken_down or not sequence):
         raise InputError("a b-file needs a range of sizes, sums or bounds, such as 2..6")
-    if ranged and (how["checkpoint"] or how["by_cell"] or given["clues"]):
-        raise InputError("--checkpoint, --by-cell and --clues need one size, not a range")
+    if ranged and (how["checkpoint"] or broken_down or given["clues"]):
+        raise InputError("--checkpoint, --by, --by-cell and --clues need one size, not a range")
     source = click.get_current_context().get_parameter_source("up_to")
     classes = source is not click.core.ParameterSource.DEFAULT
     orders = _orders(size or "") if ranged else range(0)

@@ -53,6 +53,16 @@ class CellCount:
 
 
 @dataclass(frozen=True)
+class ValueCount:
+    """What the count would be with the rule that the chosen expression has this value."""
+
+    value: Number
+    raw: int
+    distinct: int | None
+    classes: int | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
 class BoundCount:
     """What the count would be with no value above this bound."""
 
@@ -80,14 +90,18 @@ class Count:
     by_bound: tuple[BoundCount, ...] = ()
     _asked: tuple[Problem, str | None, bool] | None = field(default=None, repr=False, compare=False)
     """For a table's title: the problem, the cell of `by_cell`, and whether sums were asked for."""
+    by_value: tuple[ValueCount, ...] = ()
+    _by: str | None = field(default=None, repr=False, compare=False)
+    """The expression of `by_value`."""
 
     def _repr_html_(self) -> str:
         if not self.complete:
             return notebook.paragraphs([STOPPED])
-        nested = bool(self.by_bound) and not self.by_sum and not self.by_cell
-        key = "value" if self.by_cell else "bound" if nested else "sum"
+        by_value = self.by_cell or self.by_value
+        nested = bool(self.by_bound) and not self.by_sum and not by_value
+        key = "value" if by_value else "bound" if nested else "sum"
         columns = _columns(key, self, self.up_to not in _PLAIN)
-        rows = [astuple(row) for row in self.by_cell or self.by_sum or self.by_bound]
+        rows = [astuple(row) for row in by_value or self.by_sum or self.by_bound]
         rows = [row for row in rows if row[0] is not None]
         if not nested:
             rows.append(("all", self.raw, self.distinct, self.classes))
@@ -124,21 +138,22 @@ def _columns(key: str, count: Count, classes: bool) -> list[str]:
 
 
 def show_count(count: Count, out: "Output", classes: bool, own_title: str = "") -> None:
-    """Write one count: by a cell if asked, by bound if only that was asked, or else by sum.
+    """Write one count: by value if asked, by bound if only that was asked, or else by sum.
 
     Here and below, `classes` says whether each row gives its classes.
     """
     assert count._asked
     problem, cell, by_sum = count._asked
-    title, nested = str(problem), bool(count.by_bound) and not cell and not by_sum
+    by = f"the value at {cell}" if cell else count._by
+    title, nested = str(problem), bool(count.by_bound) and not by and not by_sum
     if count.by_bound and not nested:
         title += f", bound {count.by_bound[-1].bound}"
-    if cell:
-        title += f", by the value at {cell}"
+    if by:
+        title += f", by {by}"
     title = own_title or title
-    found = count.by_cell if cell else count.by_bound if nested else count.by_sum
+    found = (count.by_cell or count.by_value) if by else count.by_bound if nested else count.by_sum
     rows = [list(vars(row).values()) for row in found]
-    key = "value" if cell else "bound" if nested else problem.sum_noun
+    key = "value" if by else "bound" if nested else problem.sum_noun
     columns = _columns(key, count, classes)
     width = len(columns)
     footer = None if nested else ["all", count.raw, count.distinct, count.classes][:width]
@@ -199,7 +214,7 @@ def count_data(count: Count, classes: bool = False) -> dict[str, object]:
     def fields(row: object) -> dict[str, object]:
         return {k: v for k, v in vars(row).items() if k != "classes" or classes}
 
-    tables = {name: getattr(count, name) for name in ("by_sum", "by_cell", "by_bound")}
+    tables = {name: getattr(count, name) for name in ("by_sum", "by_cell", "by_bound", "by_value")}
     return public_fields(count) | {name: list(map(fields, rows)) for name, rows in tables.items()}
 
 
