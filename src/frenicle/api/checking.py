@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Unpack
 
@@ -14,6 +15,7 @@ from frenicle.api.stated import Asked, asked
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.checking.dudeney import dudeney_group
 from frenicle.models.checking.faults import Violation, mending_swap, violations
+from frenicle.models.checking.identities import cell_expressions, compared, letter_violations
 from frenicle.models.checking.properties import lacks_core, properties, solutions_among
 from frenicle.models.constructions.recognition import recognised
 from frenicle.models.errors import InputError
@@ -25,6 +27,7 @@ from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
+from frenicle.models.unknowns import Lettered, expression_text
 from frenicle.models.values import Domain
 from frenicle.reports.check_report import Check, Claim
 from frenicle.reports.square import Square, square_in
@@ -58,6 +61,7 @@ def check(
 
     It is held to a `family`, by default magic, or to a whole `problem` or its file. For a family
     any distinct numbers will do, unless `values` says which. A sum that a text states is used.
+    A square of letters is valid if it is so whatever numbers they stand for.
 
     >>> import frenicle
     >>> frenicle.check("8 1 6; 3 5 7; 4 9 2").properties
@@ -66,13 +70,13 @@ def check(
     the main diagonal adds up to 6, not 15
     """
     setting = Setting.of(None if family == "magic" else family, problem, options)
-    question = _noted(asked(setting, square))
+    question = _noted(asked(setting, square, lettered=True))
     return _checked(question.setting, question.grids[0])
 
 
 def check_all(setting: Setting, squares: GridLike, size: Size | None) -> Check | Survey:
     """Check the one square in a text or file, or survey them if there are several."""
-    question = _noted(asked(setting, squares, size, many=True))
+    question = _noted(asked(setting, squares, size, many=True, lettered=True))
     if len(question.grids) == 1:
         return _checked(question.setting, question.grids[0])
     return _surveyed(question.setting, question.grids)
@@ -84,7 +88,44 @@ def _noted(question: Asked) -> Asked:
     return question
 
 
+def _checked_in_letters(setting: Setting, square: Lettered) -> Check:
+    if setting.options.get("values") is not None:
+        raise InputError(
+            "letters are not checked against values. To find their numbers, use complete"
+        )
+    problem, cells = lenient_problem(setting, square), cell_expressions(square)
+    total, wrong = letter_violations(problem, cells)
+    held = []
+    distinct = all(fault.kind != "repeated" for fault in wrong)
+    for name, family in FAMILIES.items() if problem.is_grid and distinct else ():
+        with suppress(InputError):
+            rules, layout = family(Layout(problem.shape)), Layout(problem.shape)
+            asked_for = name in problem.family.split("+")
+            if rules and (asked_for or name != "multiplicative") and not lacks_core(name, layout):
+                held += [] if compared(rules, cells)[1] else [name]
+    if not problem.is_grid and not wrong and problem.figure.family:
+        held.append(problem.figure.family)
+    return Check(
+        valid=not wrong,
+        family=problem.family,
+        sum=None if total is None or total.degree else total.constant,
+        sum_expression=None if total is None else expression_text(total, problem.notation),
+        properties=tuple(held),
+        sums=dict.fromkeys(held),
+        canonical=None,
+        violations=wrong,
+        swap=None,
+        dudeney=None,
+        construction=None,
+        transform=None,
+        _given=square,
+        _claim=Claim.of(problem),
+    )
+
+
 def _checked(setting: Setting, square: Grid) -> Check:
+    if isinstance(square, Lettered) and square.expressions:
+        return _checked_in_letters(setting, square)
     problem, grid = lenient_problem(setting, filled(square)), square.numbers
     wrong, shape = violations(problem, grid), problem.shape
     broken = [fault for fault in wrong if fault.kind in ("sum", "rule")]

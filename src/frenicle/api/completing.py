@@ -12,6 +12,7 @@ from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import InputError, LimitError, as_flag, unknown
+from frenicle.models.lowering.in_letters import in_letters
 from frenicle.models.numbers import as_seed
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
@@ -107,6 +108,7 @@ def completed(posed: Posed, search: Options, least: bool, steps: bool, stop: Sto
         otherwise=other[1] if other else None,
         _assumed=posed.assumed,
         _letters=letters,
+        _general=in_letters(problem, posed.letters) if posed.assumed else None,
     )
 
 
@@ -193,5 +195,7 @@ def _solved(posed: Posed, found: Solved, keep_sum: bool, steps: bool, stop: Stop
         notes=notes,
         unknowns=posed.letters.values(found.grid) if posed.letters else {},
         steps=way,
+        _general=in_letters(problem, posed.letters),
+        _own_values=posed.own_values,
         _least=keep_sum,
     )

@@ -9,6 +9,7 @@ from frenicle.formats.write import notebook
 from frenicle.formats.write.styles import grid_text
 from frenicle.models.checking.arithmetic import MAX_LISTED
 from frenicle.models.checking.faults import Violation
+from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Number, item
 from frenicle.models.problem import Problem
@@ -54,7 +55,8 @@ class Check:
     """Every family that the square belongs to, and "normal" if it holds 1..cells."""
     sums: Mapping[str, Number | None] = field(hash=False)
     """The sum that it has as a member of each of those families."""
-    canonical: Square
+    canonical: Square | None
+    """None for a square of letters."""
     violations: tuple[Violation, ...]
     swap: tuple[tuple[int, int], ...] | None
     """Two cells, counted from 1, whose exchange makes it valid."""
@@ -63,6 +65,8 @@ class Check:
     construction: str | None
     """The method whose square this is, once that is changed as `transform` says."""
     transform: str | None
+    sum_expression: str | None = None
+    """For a square of letters, the sum in those letters."""
 
     _given: Grid | None = field(default=None, repr=False, compare=False)
     _claim: Claim = field(default=Claim("magic"), repr=False, compare=False)
@@ -82,9 +86,9 @@ class Check:
 def _headline(found: Check, grid: Grid) -> str:
     claim = found._claim
     verdict = claim.name if found.valid else f"not {claim.name}"
-    if found.sum is None:
+    total = found.sum_expression if found.sum is None else grid.notation.spelt(found.sum)
+    if total is None:
         return verdict
-    total = grid.notation.spelt(found.sum)
     if found.valid:
         return f"{verdict}, with {claim.sum_noun} {total}"
     return f"{verdict}: the {claim.sum_noun}s agree ({total}), but the values are wrong"
@@ -105,6 +109,8 @@ def violation_lines(faults: tuple[Violation, ...], most: int = SHOWN) -> list[st
 
 def _findings(found: Check, grid: Grid, most: int) -> list[str]:
     lines = violation_lines(found.violations, most)
+    if grid.texts and not found.valid:
+        lines.append("to look for numbers that make it right, use complete")
     if found.swap:
         cells, spelt = [grid.figure.cell(*at) or 0 for at in found.swap], grid.notation.spelt
         ends = [f"{spelt(item(grid.numbers.flat[c]))} ({grid.figure.place(c)})" for c in cells]
@@ -114,6 +120,8 @@ def _findings(found: Check, grid: Grid, most: int) -> list[str]:
 
 def show_check(found: Check, out: "Output", title: str = "", draw: str | None = None) -> None:
     assert found._given
+    if draw and found._given.texts:
+        raise InputError(f"the {draw} can be drawn for numbers, not for letters")
     grid, headline = found._given, _headline(found, found._given)
     if out.format in PICTURES:
         from frenicle.pictures import marks, sheets
@@ -137,8 +145,8 @@ def show_check(found: Check, out: "Output", title: str = "", draw: str | None = 
         lines.append(f"Dudeney group: {found.dudeney}")
     if found.construction:
         lines.append(f"construction: {found.construction}, {found.transform}")
-    canonical = grid_of(found.canonical)
-    if max(grid.shape) <= MAX_SHOWN_SIDE ** (1 if grid.figure.is_grid else 2):
+    canonical = None if found.canonical is None else grid_of(found.canonical)
+    if canonical and max(grid.shape) <= MAX_SHOWN_SIDE ** (1 if grid.figure.is_grid else 2):
         lines += ["canonical form:", grid_text(canonical)]
     faults = [violation_data(fault) for fault in found.violations]
     data = public_fields(found) | {

@@ -12,11 +12,13 @@ from frenicle.formats.write import notebook
 from frenicle.formats.write.figure_text import as_text
 from frenicle.formats.write.styles import grid_text, spell
 from frenicle.models.grid import Grid
+from frenicle.models.lowering.in_letters import InLetters
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
+from frenicle.reports.letter_answers import as_grid, letter_lines, letters_text
 from frenicle.reports.notebook_figures import figure_html
 from frenicle.reports.reasons import worded
 from frenicle.reports.square import Square, grid_of
@@ -69,6 +71,19 @@ class Completion:
     """Whether the smallest sum was asked for."""
     _letters: Lettered | None = field(default=None, repr=False, compare=False)
     """The cells that hold letters, if it is impossible and they tie cells together."""
+    _general: InLetters | None = field(default=None, repr=False, compare=False)
+    _own_values: bool = field(default=False, repr=False, compare=False)
+    """Whether the values were the asker's choice."""
+
+    @property
+    def expressions(self) -> list[list[str | None]] | None:
+        """The grid in the asker's letters, if the rules' equations leave any of them free."""
+        return self._general and self.problem.figure.in_rows(self._general.cells)
+
+    @property
+    def sum_expression(self) -> str | None:
+        """The sum in those letters."""
+        return self._general and self._general.sum
 
     @property
     def grid(self) -> list[list[Number]] | None:
@@ -87,7 +102,18 @@ class Completion:
         shown += notebook.paragraphs([*verdict, *self.notes])
         if self.otherwise is not None:
             shown += self.otherwise._repr_html_()
+        if general := _leading_letters(self):
+            lettered = as_grid(general, self.problem)
+            said = notebook.paragraphs(letter_lines(general, self.problem))
+            shown = figure_html(lettered, clues=clues.given) + said + shown
         return shown + notebook.numbered(step.text for step in self.steps)
+
+
+def _leading_letters(result: Completion) -> InLetters | None:
+    """Return the answer in letters, unless it fills no blank or the asker is after numbers."""
+    numbers_wanted = result._least or (result._own_values and result.unique)
+    general = result._general
+    return general if general and general.fills and not numbers_wanted else None
 
 
 def _clues(result: Completion) -> Grid:
@@ -176,6 +202,7 @@ def completion_data(result: Completion, steps: bool) -> dict[str, object]:
     for name in ("sum", "conflict", "minimal", "reason", "unique", "free", "forced", "notes"):
         data[name] = getattr(result, name)
     data["unknowns"] = dict(result.unknowns)
+    data["expressions"], data["sum_expression"] = result.expressions, result.sum_expression
     data["otherwise"] = None if result.otherwise is None else grid_of(result.otherwise)
     if steps:
         data["steps"] = list(map(vars, result.steps))
@@ -196,6 +223,8 @@ def show_completion(
         remarks = "".join(f"\n# {line}" for line in [*said, *result.notes, *way])
         text = grid_text(grid) + remarks if out.format == "text" else None
         below = [*said[-1:], *way] if result.unknowns else way
+        if text and (general := _leading_letters(result)):
+            text = letters_text(general, result.problem, text)
         out.grid(
             grid,
             data=data,
@@ -211,6 +240,8 @@ def show_completion(
     for place in result.conflict:
         marked.flat[result.problem.figure.cell(*place) or 0] = True
     text = "\n".join([_headline(result), *_conflict(result), *result.notes, *_otherwise(result)])
+    if general := _leading_letters(result):
+        text = letters_text(general, result.problem, text)
     out.grid(
         clues,
         data=data,

@@ -16,7 +16,7 @@ MAX_LINE = 1000
 
 _NUMBER = (
     rf"(?<![A-Za-z\d.^/])-?[£$€]?(?:\d*+[{FRACTION_SIGNS}]|\d++ \d++/\d++|\d++(?:[.,/^]\d++)*+)"
-    r"%?(?![A-Za-z\d²³])"
+    r"%?(?![A-Za-z\d²³]|[-+][\d./]*+[a-z]\b)"
 )
 _LINES = r"rows?|columns?|diagonals?|lines?|sides?|blocks?|directions?"
 _EVERY_LINE = (
@@ -85,6 +85,8 @@ class Statements:
 
 
 def statements_in(text: str) -> Statements:
+    if "\n# In numbers:" in text:  # an answer in letters, whose example says nothing of them
+        return Statements()
     found = Statements(heading=_heading(text[:REACH]))
     in_json = bool(re.match(r'\s*+\[?\s*+\{\s*+"', text))
     for number, line in _worded_lines(text):
