@@ -1,4 +1,4 @@
-"""Making a puzzle of a given grade. Its solver is told the sum.
+"""Making a puzzle of a given grade. Its solver is told the sum, unless that is hidden.
 
 Clues are taken out for as long as the grade's techniques still fill the rest, which also proves
 that there is one completion. A hard puzzle loses one clue more, with a search for the proof.
@@ -30,13 +30,14 @@ MAX_SURVEYED = 30_000
 """The most puzzles that are all gone through, to see whether a grade can be had."""
 
 
-def with_its_sum(problem: Problem, square: Array) -> Problem:
-    return replace(problem, sum=reported_sum(problem, square))
+def as_told(problem: Problem, square: Array, hide_sum: bool = False) -> Problem:
+    """Return the problem as a puzzle's solver knows it: with this square's sum, or with none."""
+    return replace(problem, sum=None if hide_sum else reported_sum(problem, square))
 
 
-def grade(problem: Problem, square: Array, given: Array, stop: Stop) -> Grade | None:
+def grade(told: Problem, square: Array, given: Array, stop: Stop) -> Grade | None:
     """Grade the clues under the mask `given`, whose only completion is this square."""
-    posed = replace(with_its_sum(problem, square), clues=problem.filled(square).keeping(given))
+    posed = replace(told, clues=told.filled(square).keeping(given))
     return grade_of(worked(posed, square, stop, unique=True))
 
 
@@ -47,6 +48,7 @@ def graded(
     rng: np.random.Generator,
     workers: int,
     stop: Stop,
+    hide_sum: bool = False,
 ) -> Thinned | Impossible:
     """Make a puzzle of the grade that is wanted.
 
@@ -69,13 +71,16 @@ def graded(
             return square
         assert not isinstance(square, Impossible)
         if found := _attempt(
-            with_its_sum(problem, square), square, wanted, givens, rng, workers, stop
+            as_told(problem, square, hide_sum), square, wanted, givens, rng, workers, stop
         ):
             return found
-    if (every := _all_solutions(problem, stop)) is None:
+    if (every := _all_solutions(replace(problem, sum=None) if hide_sum else problem, stop)) is None:
         raise LimitError(f"found no {asked} in {TRIES} tries, so there may be none at this size")
-    for square, given in _all_puzzles(problem, every[rng.permutation(len(every))], givens, stop):
-        if grade(problem, square, given, stop) == wanted:
+    every = every[rng.permutation(len(every))]
+    for square, given in _all_puzzles(problem, every, givens, hide_sum, stop):
+        if problem.sum not in (None, reported_sum(problem, square)):
+            continue
+        if grade(as_told(problem, square, hide_sum), square, given, stop) == wanted:
             return Thinned(square, given, minimal=False)
     raise ImpossibleError(f"there is no {asked} ({problem}): every puzzle was tried")
 
@@ -123,11 +128,11 @@ def _all_solutions(problem: Problem, stop: Stop) -> Array | None:
 
 
 def _all_puzzles(
-    problem: Problem, squares: Array, givens: int | None, stop: Stop
+    problem: Problem, squares: Array, givens: int | None, hide_sum: bool, stop: Stop
 ) -> Iterator[tuple[Array, Array]]:
-    """Yield each square with each mask of clues that no other square of its sum shares."""
+    """Yield each square with each mask of clues that no other square (of its sum) shares."""
     blanks, kept = np.flatnonzero(~problem.clues.given).tolist(), int(problem.clues.given.sum())
-    sums = [reported_sum(problem, square) for square in squares]
+    sums = [None if hide_sum else reported_sum(problem, square) for square in squares]
     for count in range(len(blanks)) if givens is None else [givens - kept]:
         for cells in combinations(blanks, count):
             stop.check()

@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.errors import LimitError
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
+from frenicle.solver.completion.alternatives import is_only
 from frenicle.solver.completion.solving import solve
 from frenicle.solver.completion.task import Options
 from frenicle.solver.presolve.proofs import Impossible
@@ -33,6 +35,7 @@ class Thinned:
     given: Array
     minimal: bool
     """Whether every clue, the problem's own aside, was seen to be needed."""
+    unique: bool = True
 
 
 def drawn(
@@ -50,18 +53,33 @@ def drawn(
     return varied(problem, square, rng, stop)
 
 
+def emptied(
+    problem: Problem, rng: np.random.Generator, workers: int, stop: Stop
+) -> Thinned | Impossible:
+    """Make a puzzle with no clue but a sum that can be reached, in one way or in several."""
+    if isinstance(square := drawn(problem, rng, workers, stop), Impossible):
+        return square
+    unique = is_only(replace(problem, sum=reported_sum(problem, square)), square, stop)
+    return Thinned(square, np.zeros(problem.shape, dtype=bool), True, bool(unique))
+
+
 def thinned(
-    problem: Problem, givens: int | None, rng: np.random.Generator, workers: int, stop: Stop
+    problem: Problem,
+    givens: int | None,
+    rng: np.random.Generator,
+    workers: int,
+    stop: Stop,
+    hide_sum: bool = False,
 ) -> Thinned | Impossible:
     """Make a puzzle with `givens` clues, or a minimal one. The problem's own clues stay."""
-    fewest = problem.cells
+    fewest, told = problem.cells, replace(problem, sum=None) if hide_sum else problem
     for turn in range(TRIES):
         if turn % TRIES_A_SQUARE == 0:
             if isinstance(chosen := drawn(problem, rng, workers, stop), Impossible):
                 return chosen
             square = chosen
             start = best = np.ones(problem.shape, dtype=bool)
-        found = thin(problem, square, start.copy(), givens, rng, workers, stop)
+        found = thin(told, square, start.copy(), givens, rng, workers, stop)
         count = int(found.given.sum())
         if givens is None or count == givens:
             return found

@@ -10,6 +10,7 @@ from .api.graphs import labelling
 from .api.groups import group
 from .api.problems import blocks, cp_model, magic, problem, read_problem, semimagic
 from .api.puzzle_making import puzzle, puzzles
+from .api.sheets import sheet
 from .api.streaming import solutions
 from .api.validating import validate
 from .models.checking.faults import Violation
@@ -22,6 +23,7 @@ from .reports.count_report import BoundCount, CellCount, Count, SumCount, ValueC
 from .reports.estimate_report import Estimate
 from .reports.formula_report import Formula
 from .reports.puzzle_report import Puzzle
+from .reports.sheet_report import Sheet
 from .reports.square import Square
 from .reports.step import Step
 from .reports.symmetry_report import Generator, Group
@@ -47,6 +49,7 @@ __all__ = [
     "Problem",
     "Puzzle",
     "Series",
+    "Sheet",
     "Square",
     "Step",
     "SumCount",
@@ -77,6 +80,7 @@ __all__ = [
     "read_problem",
     "rule",
     "semimagic",
+    "sheet",
     "solutions",
     "validate",
     "write",

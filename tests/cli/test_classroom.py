@@ -25,7 +25,7 @@ DECIMALS, MIXED = "1.7 ? 1.8\n? 1.3 ?\n? ? ?", "4, ?, ?\n?, 2 1/2, ?\n2, ?, ?"
         (MIXED, "text", "# Sum 7 1/2."),
         (MIXED, "latex", r"$4\frac{1}{2}$"),
         ("4 ? ?; ? 2½ ?; 2 ? ?", "text", "1 1/2 | 2 1/2 | 3 1/2"),
-        (MIXED, "svg", ">3 1/2<"),
+        (MIXED, "svg", '"end" class="value">3<'),
         (MIXED, "json", '"sum": "15/2"'),
         ("3/2 ? ?\n? 2.5 ?\n2 ? ?", "text", "# Sum 15/2."),
     ],
@@ -102,6 +102,8 @@ def test_a_sheet_states_everything_and_has_its_key(cli, tmp_path, format):
     else:
         text = path.read_text()
     wanted = ["have one sum", "r3c3", "1 to 9, each once", f"sum {made['sum']}", "medium"]
+    if format == "svg":
+        wanted = ["2×2 block", "r3c3", "1 to 9, each once", f">{made['sum']}<", "Medium"]
     assert [words for words in [*wanted, "1. The sum is given"] if words not in text] == []
     if format != "svg":
         assert frenicle.read(path, many=True) == [made["clues"], made["solution"]]

@@ -1,13 +1,14 @@
 """A figure's picture, measured as it is drawn: its lines are its rules, and nothing else."""
 
 from pathlib import Path
+from xml.etree import ElementTree
 
 import networkx as nx
 import numpy as np
 import pytest
 
 import frenicle
-from frenicle.pictures import boards, canvas
+from frenicle.pictures import svg
 from frenicle.pictures.marks import MarkedGrid
 
 SIZES = {
@@ -27,15 +28,16 @@ PROBLEMS = [
 
 def cells_crossed(problem):
     """For each line in the picture, the circles that it enters."""
-    axes = canvas.page(1, 1)
-    boards.draw(axes, MarkedGrid(problem.clues), 0, 0, 1)
-    centres = np.array([circle.center for circle in axes.patches])
-    for line in (line for drawn in axes.collections for line in drawn.get_segments()):
+    drawn = ElementTree.fromstring(svg.draw(MarkedGrid(problem.clues), 100))
+    circles = drawn.findall(".//{*}circle")
+    centres = np.array([(circle.get("cx"), circle.get("cy")) for circle in circles], dtype=float)
+    for stroke in drawn.findall("{*}polyline"):
+        line = np.array([point.split(",") for point in stroke.get("points").split()], dtype=float)
         starts, spans = line[:-1, None], np.diff(line, axis=0)[:, None]
         along = ((centres - starts) * spans).sum(axis=2) / (spans**2).sum(axis=2)
         nearest = starts + along.clip(0, 1)[..., None] * spans
         distances = np.linalg.norm(centres - nearest, axis=2).min(axis=0)
-        yield np.flatnonzero(distances <= axes.patches[0].radius).tolist()
+        yield np.flatnonzero(distances <= float(circles[0].get("r"))).tolist()
 
 
 @pytest.mark.parametrize("problem", PROBLEMS, ids=str)

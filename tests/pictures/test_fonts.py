@@ -41,19 +41,20 @@ def install(tmp_path, monkeypatch):
     return install
 
 
-def drawn(path):
-    frenicle.write(frenicle.construct(3), path, title=TITLE)
+def drawn(path, result=None):
+    frenicle.write(result or frenicle.count(frenicle.magic(3)), path, title=TITLE)
     return path.read_bytes()
 
 
-def test_letters_that_no_font_has_are_warned_of_once(install, tmp_path, caplog):
-    drawn(tmp_path / "a.svg")
+@pytest.mark.parametrize("result", [None, frenicle.construct(3)], ids=["chart", "square"])
+def test_letters_that_no_font_has_are_warned_of_once(install, tmp_path, caplog, result):
+    drawn(tmp_path / "a.svg", result)
     assert not caplog.messages
-    drawn(tmp_path / "a.png")
+    drawn(tmp_path / "a.png", result)
     assert len(caplog.messages) == 1 and TITLE[-1] in caplog.text and "boxes" in caplog.text
 
 
-def test_an_installed_font_is_used_and_the_users_own_comes_first(install, tmp_path, caplog):
+def test_a_chart_uses_an_installed_font_and_the_users_own_first(install, tmp_path, caplog):
     install("Alder")
     install("Birch")
     assert b"Alder" in drawn(tmp_path / "a.pdf")

@@ -1,5 +1,3 @@
-import re
-from collections import Counter
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,10 +8,11 @@ from frenicle import construct
 from frenicle.cli.emitting import CommandOutput
 from frenicle.formats import kinds
 from frenicle.formats.write.count_tables import CountTable
-from frenicle.formats.write.sections import Item, Section
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.grid import Grid
+from frenicle.pictures.marks import MarkedGrid
 from frenicle.pictures.stages import stages
+from frenicle.pictures.svg import draw
 
 SQUARE = Grid.from_rows(construct(3))
 CORNERS = np.array([[1, 0, 1], [0, 0, 0], [1, 0, 1]], dtype=bool)
@@ -21,7 +20,7 @@ CORNERS = np.array([[1, 0, 1], [0, 0, 0], [1, 0, 1]], dtype=bool)
 
 def texts(svg, style=""):
     found = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
-    return [text.text for text in found if style in text.get("style")]
+    return [text.text for text in found if not style or style in text.attrib.values()]
 
 
 @pytest.mark.parametrize(
@@ -43,11 +42,11 @@ def test_a_title_stays_text(tmp_path):
 
 def test_clues_and_conflicts_are_marked(capsys):
     CommandOutput("svg", None).grid(SQUARE, data=None, clues=CORNERS)
-    assert texts(capsys.readouterr().out, "700") == list("8642")
+    assert texts(capsys.readouterr().out, "bold") == list("8642")
     CommandOutput("svg", None).grid(
         SQUARE.keeping(CORNERS), data=None, conflicts=np.eye(3) * CORNERS > 0
     )
-    assert texts(capsys.readouterr().out, "700") == list("82")
+    assert texts(capsys.readouterr().out, "bold") == list("82")
 
 
 def test_broken_lines_show_their_totals(cli):
@@ -93,20 +92,6 @@ def test_a_histogram(capsys, rows):
     assert not any("math" in text for text in shown)
 
 
-def test_a_puzzle_sheet_has_its_key_on_pages_of_its_own(tmp_path, capsys):
-    def sections(count):
-        puzzle, answer = Item("1", SQUARE.keeping(CORNERS)), Item("1", SQUARE)
-        return [Section("Sheet", [puzzle] * count, ["Rules"]), Section("Key", [answer] * count)]
-
-    CommandOutput("svg", None).worksheet(sections(1), data=[])
-    shown = texts(capsys.readouterr().out)
-    assert Counter(shown) == Counter(["Sheet", "Rules", *"18642", "Key", *"1816357492"])
-    for puzzles, pages in [(1, 2), (24, 3)]:
-        sheet = tmp_path / f"{puzzles}.pdf"
-        CommandOutput("pdf", str(sheet)).worksheet(sections(puzzles), data=[])
-        assert len(re.findall(rb"/Type /Page\b", sheet.read_bytes())) == pages
-
-
 def test_a_large_square_is_drawn_in_shades(cli):
     svg = cli("construct 1001 --format svg").out
     assert "<image" in svg and len(texts(svg)) == 1
@@ -125,9 +110,27 @@ def test_refusals(cli, line, message):
     assert (ran.code, ran.out) == (2, "") and message in ran.err
 
 
-def test_without_matplotlib_the_message_names_the_extra(cli, monkeypatch):
+def test_without_the_extra_a_figure_is_drawn_as_svg_alone(cli, monkeypatch, tmp_path):
     monkeypatch.setattr(kinds, "find_spec", lambda name: None)
-    assert "'plot' extra" in cli("construct 3 --format svg").err
+    assert cli("construct 3 --format svg").code == 0
+    assert "'plot' extra" in cli(f"construct 3 -o {tmp_path}/a.pdf").err
+    assert "'plot' extra" in cli("count magic 3 --format svg").err
+
+
+def test_each_cell_tells_its_place_and_its_marks():
+    grid = Grid.from_rows([[1, None], ["-7/2", 4]])
+    marks = {"clues": grid.given, "conflicts": np.eye(2) > 0, "lit": [(1, 1), (1, 2)]}
+    cells = ElementTree.fromstring(draw(MarkedGrid(grid, '"><b>', **marks), 100)).findall(
+        "*[@data-cell]"
+    )
+    assert [cell.get("class") for cell in cells] == [
+        "cell clue lit conflict",
+        "cell lit blank",
+        "cell clue",
+        "cell clue conflict",
+    ]
+    assert [cells[2].get(f"data-{name}") for name in ("x", "y", "size")] == ["53", "153", "100"]
+    assert list(cells[2].itertext()) == ["−", "7", "2"]
 
 
 def test_a_square_draws_itself_in_a_notebook():

@@ -34,8 +34,8 @@ Command = Callable[..., int]
 def options(formats: Sequence[str]) -> Callable[[Command], Command]:
     """Offer `formats`, and pass the choice to the command as `out`.
 
-    Use REPORTS for `out.report`, TABLES for `out.table`, and GRIDS for `out.grid`, `out.squares`
-    and `out.worksheet`. Put this decorator last, directly above the function.
+    Use REPORTS for `out.report`, TABLES for `out.table`, and GRIDS for `out.grid` and
+    `out.squares`. Put this decorator last, directly above the function.
     """
 
     def decorate(command: Command) -> Command:

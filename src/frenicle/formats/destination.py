@@ -51,6 +51,14 @@ def partial_name(path: str) -> str | None:
     return next(name for name in names if not os.path.lexists(name))
 
 
+def marked_name(path: str, mark: str) -> str:
+    """Put a mark before the ending of a file's name."""
+    if _is_stream(path):
+        raise InputError(f"there can be no second file beside {path}")
+    stem, ending = os.path.splitext(path)
+    return stem + mark + ending
+
+
 def _beside(target: Path) -> Path:
     return target.with_name(f".frenicle-{os.urandom(6).hex()}.part")
 

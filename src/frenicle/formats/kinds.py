@@ -55,6 +55,13 @@ def choose(format: str | None, path: str | None, offered: Sequence[str]) -> str:
         raise InputError(f"the format {chosen} does not go with the ending {quoted(suffix)}")
     if chosen in BINARY and path is None:
         raise InputError(f"{chosen} goes to a file: add --output NAME.{chosen}")
-    if chosen in PICTURES and find_spec("matplotlib") is None:
-        raise InputError("pictures need matplotlib: install it, or frenicle with its 'plot' extra")
+    if chosen in PICTURES and offered == TABLES:
+        require("matplotlib", "a chart")
+    elif chosen in ("png", "pdf"):
+        require("typst", f"a {chosen.upper()} file")
     return chosen
+
+
+def require(package: str, what: str) -> None:
+    if find_spec(package) is None:
+        raise InputError(f"{what} needs {package}: install it, or frenicle with its 'plot' extra")

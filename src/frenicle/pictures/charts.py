@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from frenicle.pictures import canvas
-from frenicle.pictures.canvas import printable
+from frenicle.pictures.markup import BLUE, printable
 
 MAX_LABELLED = 25
 MAX_BARS = 200
@@ -30,13 +30,14 @@ def histogram(
     step = math.gcd(*(key - keys[0] for key in keys)) if scaled else 1
     places = keys if scaled else list(range(len(keys)))
     with canvas.styled():
-        axes = Figure(figsize=(6.4, 3.6), layout="constrained").add_subplot()
+        figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+        axes = figure.add_subplot()
         heights = [float(min(count, 1e300)) for count in counts]
         if len(places) > MAX_BARS:
-            axes.fill_between(places, heights, step="mid", color=canvas.BLUE)
+            axes.fill_between(places, heights, step="mid", color=BLUE)
             axes.set_ylim(0, 1.1 * max(1, *heights))
         else:
-            bars = axes.bar(places, heights, 0.8 * step, color=canvas.BLUE, ec=canvas.BLUE, lw=0.3)
+            bars = axes.bar(places, heights, 0.8 * step, color=BLUE, ec=BLUE, lw=0.3)
         axes.margins(y=0.1)
         if not any(heights):
             axes.set_ylim(0, 1)
@@ -61,4 +62,4 @@ def histogram(
         axes.set(xlabel=printable(names[0]), ylabel=printable(names[1]))
         axes.set_title(textwrap.fill(printable(title), 55), weight="bold")
         axes.spines[["top", "right"]].set_visible(False)
-        canvas.save(file, format, [axes])
+        canvas.save(file, format, figure)

@@ -1,4 +1,4 @@
-"""Fonts for the letters that matplotlib's own lacks, such as those of Chinese or Hindi."""
+"""Fonts for the letters in a chart that matplotlib's own lacks, such as Chinese or Hindi ones."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,18 +9,16 @@ from matplotlib.font_manager import FontEntry, fontManager
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
-from frenicle.models.remarks import log
+from frenicle.pictures.printing import warn_of_boxes
 
 USUAL = "DejaVu Sans"
-MAX_NAMED_LETTERS = 10
 _BOXES = "Last Resort"
 """matplotlib's font of this name claims every letter, and draws each as a box."""
 
 
-def supply_fonts(figures: Sequence[Figure], preferred: Sequence[str]) -> None:
+def supply_fonts(figure: Figure, preferred: Sequence[str]) -> None:
     """Give each text the fonts that its letters need, and warn once of letters that none has."""
-    texts = [text for figure in figures for text in figure.findobj(Text)]
-    texts = [text for text in texts if not text.get_text().isascii()]
+    texts = [text for text in figure.findobj(Text) if not text.get_text().isascii()]
     letters = {c for text in texts for c in text.get_text() if c.isprintable()}
     unusual = missing = letters - _held(letters, font_manager.findfont(USUAL))
     chosen: list[str] = []
@@ -33,11 +31,7 @@ def supply_fonts(figures: Sequence[Figure], preferred: Sequence[str]) -> None:
         if chosen and not unusual.isdisjoint(text.get_text()):
             text.set_fontfamily([USUAL, *chosen])
             text.set_fontweight("normal")  # few such fonts have a bold face
-    if missing:
-        log.warning(
-            "no installed font has %s, so the picture shows boxes. Install one, or write an SVG.",
-            " ".join(sorted(missing)[:MAX_NAMED_LETTERS]),
-        )
+    warn_of_boxes(sorted(missing))
 
 
 def _held(letters: set[str], path: str) -> set[str]:

@@ -12,8 +12,6 @@ from frenicle.pictures.markup import number_width
 
 MAX_NUMBERED = 40
 """A grid with a longer side is drawn in shades, from light for the least value to dark."""
-LABELLED_CELL = 0.5
-"""The inches that a cell needs for its name to be legible."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,3 @@ class MarkedGrid:
         """The width of the widest word, in bold, over the size of its type."""
         widths = (1.1 * number_width(word) for row in self.words for word in row)
         return max(1, self.least_width, *widths)
-
-    @cached_property
-    def digits(self) -> int:
-        return max([2, *(len(word) for row in self.words for word in row)])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -10,6 +11,10 @@ CLASH, LIT = "#f6b9b6", "#fff0b3"
 TINTS = ("#d6e6f7", "#fde6c4", "#d9efd6", "#ecdcf2")
 FONTS = "DejaVu Sans, Verdana, Arial, sans-serif"
 
+LEADING = 1.4
+"""From one line of text to the next, over its size."""
+BOLD = 1.14
+"""How much wider bold text is."""
 STACKED = 0.8
 """The size of a fraction's digits, over that of a whole number's."""
 
@@ -84,7 +89,7 @@ def line(start: complex, end: complex, colour: str, width: float, **style: objec
 
 
 def text_width(words: str) -> float:
-    """Estimate how wide some text is, over its size. Bold text is up to a seventh wider."""
+    """Estimate how wide some text is, over its size."""
 
     def usual(letter: str) -> float:
         if unicodedata.east_asian_width(letter) in ("W", "F"):
@@ -131,3 +136,33 @@ def number(centre: complex, word: str, size: float, fill: str = INK, **style: ob
         centred(middle, y + 0.58 * small, found[3], small, fill, **style),
     ]
     return element("g", "".join(parts), class_="fraction")
+
+
+def paragraphs(
+    texts: Iterable[str], width: float, size: float, middle: bool = False, bold: bool = False
+) -> Picture:
+    """Set texts in lines of this width, each text from a new line."""
+    room = width / size / (BOLD if bold else 1)
+    lines = [part for words in texts for part in wrapped(words, room)]
+    style = {"text_anchor": "middle" if middle else None, "font_weight": "bold" if bold else None}
+    drawn = (
+        text(width / 2 if middle else 0, (index + 0.5) * LEADING * size, words, size, INK, **style)
+        for index, words in enumerate(lines)
+    )
+    return Picture("".join(drawn), width, len(lines) * LEADING * size)
+
+
+def column(parts: Iterable[Picture], gap: float = 0) -> Picture:
+    """Put pictures one under another, centred. An empty one takes no room."""
+    shown = [part for part in parts if part.height]
+    width, top, body = max((part.width for part in shown), default=0), 0.0, []
+    for part in shown:
+        body.append(part.at((width - part.width) / 2, top))
+        top += part.height + gap
+    return Picture("".join(body), width, max(0, top - gap))
+
+
+def row(parts: Sequence[Picture], pitch: float) -> Picture:
+    """Put pictures side by side, each in the middle of a place of this width."""
+    placed = (part.at(k * pitch + (pitch - part.width) / 2, 0) for k, part in enumerate(parts))
+    return Picture("".join(placed), len(parts) * pitch, max(part.height for part in parts))

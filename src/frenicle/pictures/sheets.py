@@ -5,21 +5,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
-from matplotlib.axes import Axes
-
 from frenicle.models.constructions.recognition import recognised
 from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
 from frenicle.models.remarks import log
-from frenicle.pictures import canvas
-from frenicle.pictures.boards import draw, extent
-from frenicle.pictures.canvas import LEADING, label, paragraph, text_width, wrapped
-from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, MarkedGrid
+from frenicle.pictures.marks import MAX_NUMBERED, MarkedGrid
+from frenicle.pictures.markup import BOLD, Picture, centred, column, paragraphs, row, text_width
+from frenicle.pictures.printing import on_paper, printed
 from frenicle.pictures.stages import stages
+from frenicle.pictures.svg import extent, picture
 
 MAX_PATH = 100
 MAX_GALLERY = 60
 GALLERY_CELLS = 4000
+MARGIN, GAP, TEXT_WIDTH = 16, 20, 400
+"""Points, as are all sizes here."""
 
 
 def single(
@@ -33,13 +33,12 @@ def single(
     side, most = max(board.grid.shape), MAX_PATH if extra == "path" else MAX_NUMBERED
     if extra and side > most and board.grid.figure.is_grid:
         raise InputError(f"the {extra} can be drawn up to order {most}, not {side}")
-    with canvas.styled():
-        if extra == "stages":
-            boards = stages(_method(board.grid, method), board.grid.shape)
-            page = _panels(board.title, boards, len(boards), min(0.5, max(0.3, 3.2 / side)))
-        else:
-            page = _alone(replace(board, path=extra == "path"))
-        canvas.save(file, format, [page])
+    if extra == "stages":
+        boards = stages(_method(board.grid, method), board.grid.shape)
+        drawn = _panels(boards, len(boards), min(36, max(22, 230 / side)))
+    else:
+        drawn = _alone(replace(board, path=extra == "path"))
+    file.write(printed([_page(board.title, drawn, board.notes)], format))
 
 
 def _method(grid: Grid, method: str | None) -> str:
@@ -49,63 +48,38 @@ def _method(grid: Grid, method: str | None) -> str:
     return method or found[0]
 
 
-def _heading(axes: Axes, lines: list[str], middle: float, top: float) -> None:
-    for index, line in enumerate(lines):
-        label(axes, middle, top + 0.25 * index, line, 12, weight="bold")
+def _page(title: str, drawn: Picture, notes: Sequence[str] = ()) -> Picture:
+    """Put a drawing between its title and its notes, within a margin."""
+    widths = [12 * BOLD * text_width(title), *(9 * text_width(note) for note in notes)]
+    width = max(drawn.width, min(TEXT_WIDTH, max(widths) + 1))
+    heading = paragraphs([title], width, 12, middle=True, bold=True)
+    whole = column([heading, drawn, paragraphs(notes, width, 9)], MARGIN / 2)
+    return on_paper(
+        Picture(whole.at(MARGIN, MARGIN), width + 2 * MARGIN, whole.height + 2 * MARGIN)
+    )
 
 
-def _alone(board: MarkedGrid) -> Axes:
-    rows, columns = extent(board)
-    side = max(rows, columns)
-    cell = min(0.6, max(0.36, 5 / side)) if board.numbered else 7 / side
-    if board.labelled and not board.grid.figure.is_grid:
-        cell = max(cell, LABELLED_CELL)
-    cell *= min(2.5, max(1, board.digits / 4))
-    margin = 0.25 + (cell if board.faults and board.numbered and board.grid.figure.is_grid else 0)
-    texts = [text_width(board.title, 13), *(text_width(note, 9) for note in board.notes)]
-    width = max(columns * cell + 2 * margin, min(5.5, max(texts) + 0.4))
-    title = wrapped(board.title, width - 0.3, 13)
-    notes = [line for note in board.notes for line in wrapped(note, width - 0.3, 9)]
-    top = 0.25 + 0.25 * len(title) + (0.1 if title else 0)
-    below = top + rows * cell + margin
-    axes = canvas.page(width, below + 9 * LEADING / 72 * len(notes) + (0.1 if notes else 0))
-    _heading(axes, title, width / 2, 0.3)
-    draw(axes, board, (width - columns * cell) / 2, top, cell)
-    paragraph(axes, 0.2, below - 0.1, notes, 9)
-    return axes
+def _alone(board: MarkedGrid) -> Picture:
+    side = max(extent(board))
+    if not board.numbered:
+        return picture(board, 500 / side)
+    least = 36 if board.labelled and not board.grid.figure.is_grid else 26
+    cell = min(44, max(least, 360 / side))
+    return picture(board, cell * min(2.5, max(1, board.word_width / 2.6)))
 
 
-def _slots(
-    axes: Axes,
-    boards: Sequence[MarkedGrid],
-    across: int,
-    corner: tuple[float, float],
-    box: tuple[float, float],
-    gap: float,
-) -> None:
-    """Draw boards in rows, each under its title and as large as fits in the box."""
-    for index, board in enumerate(boards):
-        (rows, columns), (down, along) = extent(board), divmod(index, across)
-        cell = min(box[0] / columns, box[1] / rows)
-        middle = corner[0] + along * (box[0] + gap) + box[0] / 2
-        top = corner[1] + down * (box[1] + gap + 0.2) + 0.2
-        size = min(10, 10 * (box[0] + gap * 0.8) / max(0.1, text_width(board.title, 10)))
-        label(axes, middle, top - 0.13, board.title, size)
-        draw(axes, board, middle - columns * cell / 2, top, cell)
-
-
-def _panels(title: str, boards: Sequence[MarkedGrid], across: int, cell: float) -> Axes:
+def _panels(boards: Sequence[MarkedGrid], across: int, cell: float) -> Picture:
+    """Draw boards in rows, each under its title and as large as fits in a box of one size."""
     rows, columns = (max(extent(board)[axis] for board in boards) for axis in (0, 1))
-    cell = min(cell, 12 / max(rows, columns))
-    box, gap = (columns * cell, rows * cell), 0.3
-    span = across * (box[0] + gap) - gap
-    width = max(span + 2 * gap, min(5.5, text_width(title, 13) + 0.4))
-    lines = wrapped(title, width - 0.3, 13)
-    top = 0.25 + 0.25 * len(lines) + (0.1 if lines else 0)
-    axes = canvas.page(width, top + math.ceil(len(boards) / across) * (box[1] + gap + 0.2))
-    _heading(axes, lines, width / 2, 0.3)
-    _slots(axes, boards, across, ((width - span) / 2, top), box, gap)
-    return axes
+    cell = min(cell, 860 / max(rows, columns))
+    width, panels = columns * cell, []
+    for board in boards:
+        size = min(10, (width + 0.8 * GAP) / max(1, text_width(board.title)))
+        title = centred(width / 2, 6, board.title, size) if board.title else ""
+        scale = min(rows / extent(board)[0], columns / extent(board)[1])
+        panels.append(column([Picture(title, width, 15), picture(board, cell * scale)]))
+    lines = (row(panels[at : at + across], width + GAP) for at in range(0, len(panels), across))
+    return column((each._replace(width=across * (width + GAP)) for each in lines), GAP / 2)
 
 
 def gallery(file: BinaryIO, format: str, title: str, boards: Iterable[MarkedGrid]) -> int:
@@ -119,13 +93,11 @@ def gallery(file: BinaryIO, format: str, title: str, boards: Iterable[MarkedGrid
             title = f"{title} (the first {len(shown)})".strip()
             break
         shown.append(board)
-    with canvas.styled():
-        if shown:
-            across = min(len(shown), math.ceil(math.sqrt(1.3 * len(shown))))
-            cell = 0.1 * min(8, max(3, *(board.digits for board in shown)))
-            page = _panels(title, shown, across, cell)
-        else:
-            page = canvas.page(text_width(title, 13) + 2, 1)
-            _heading(page, [title, "There are no squares."], text_width(title, 13) / 2 + 1, 0.4)
-        canvas.save(file, format, [page])
+    if shown:
+        across = min(len(shown), math.ceil(math.sqrt(1.3 * len(shown))))
+        cell = 10 * min(6, max(2.2, *(board.word_width for board in shown)))
+        drawn = _panels(shown, across, cell)
+    else:
+        drawn = paragraphs(["There are no squares."], 160, 12, middle=True)
+    file.write(printed([_page(title, drawn)], format))
     return len(shown)

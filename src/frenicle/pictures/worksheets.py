@@ -1,140 +1,289 @@
-"""Printable pages: puzzles, then their key, with any steps beside each answer."""
+"""Pages to hand out, and their key. All sizes are in points."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import BinaryIO, NamedTuple
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from matplotlib.axes import Axes
-
-from frenicle.formats.write.sections import Item, Section
 from frenicle.models.errors import InputError
-from frenicle.pictures import canvas
-from frenicle.pictures.boards import draw, extent
-from frenicle.pictures.canvas import LEADING, paragraph, text_width, wrapped
-from frenicle.pictures.marks import LABELLED_CELL, MAX_NUMBERED, MarkedGrid
+from frenicle.pictures.marks import MAX_NUMBERED, MarkedGrid
+from frenicle.pictures.markup import (
+    BOLD,
+    INK,
+    LEADING,
+    Picture,
+    centred,
+    column,
+    line,
+    number,
+    number_width,
+    paragraphs,
+    row,
+    text,
+    text_width,
+    wrapped,
+)
+from frenicle.pictures.printing import on_paper
+from frenicle.pictures.svg import extent, picture
 
-PAGE = (8.27, 11.0)
-"""Inches. It fits on both A4 and Letter."""
-MARGIN, GAP, CAPTION = 0.6, 0.28, 0.25
-WIDTH = PAGE[0] - 2 * MARGIN
-MAX_JOINED = 6
-"""The most pages in one picture that is no PDF."""
-LEAST_SHRUNK = 0.8
-"""A figure shrinks to this share of its size at most, so that two fit side by side."""
+PAPERS = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
+MARGIN, GAP, FOOTER = 45, 22, 14
+CAPTION = 30
+"""The height of the words over a puzzle."""
+LEAST_CELL, ROOMY_CELL, LARGEST_CELL = 11, 36, 160
+"""A cell can still be read at the first size, and is easy to write in at the second."""
+KEY_CELL, LABELLED_CELL = 26, 34
+USUAL_PER_PAGE = (6, 4, 2, 1)
+MAX_TITLE_LINES = 3
+BANK_ROW = 10
+"""The most numbers to cross off in one row."""
 
 
-class _Band(NamedTuple):
-    """A strip across the page, and how to draw it from a height down."""
+@dataclass(frozen=True)
+class Entry:
+    """A puzzle or an answer. Its board's title is its number, and its notes are any steps."""
 
-    height: float
-    draw: Callable[[Axes, float], None]
-    room: float = 0
-    """What must be free on the page for it to start there, if more than its height."""
+    board: MarkedGrid
+    caption: str = ""
+    """Such as "Sum"."""
+    total: str | None = None
+    """The number after the caption. If that is empty, a rule is drawn to write it on."""
+    bank: Sequence[str] = ()
+    """Numbers to cross off."""
 
 
-def worksheet(file: BinaryIO, format: str, sections: Sequence[Section]) -> None:
-    """Draw each section from a new page. Outside a PDF the pages follow in one picture."""
-    first = sections[0].items[0].grid
-    if not MarkedGrid(first).numbered:
-        side = max(first.shape)
-        raise InputError(f"a puzzle sheet holds orders up to {MAX_NUMBERED}, not {side}")
-    digits = max(MarkedGrid(item.grid).digits for section in sections for item in section.items)
-    cells = (cell * max(1, digits / 4) for cell in (0.43, 0.3))
-    pages = [page for both in zip(sections, cells, strict=False) for page in _paged(_bands(*both))]
-    if format != "pdf" and len(pages) > MAX_JOINED:
-        raise InputError(f"these puzzles take {len(pages)} pages: write them to a PDF")
-    heights = [2 * MARGIN + sum(band.height for band in page) for page in pages]
-    with canvas.styled():
-        sheets = (
-            [canvas.page(*PAGE) for _ in pages]
-            if format == "pdf"
-            else [canvas.page(PAGE[0], sum(heights))]
+@dataclass(frozen=True)
+class Handout:
+    """What one pupil gets, or the key to it."""
+
+    entries: Sequence[Entry]
+    name: str = ""
+    """Such as "Sheet 7", where pupils have different ones."""
+
+
+@dataclass(frozen=True)
+class Stationery:
+    """What all the pages have in common."""
+
+    paper: str
+    title: str
+    opening: Sequence[str]
+    """The instruction, or what the labels in a key mean."""
+    remark: str = ""
+    """Small print at the foot."""
+
+    @property
+    def width(self) -> float:
+        return PAPERS[self.paper][0] - 2 * MARGIN
+
+    @property
+    def height(self) -> float:
+        return PAPERS[self.paper][1] - 2 * MARGIN - FOOTER
+
+    def heading(self) -> Picture:
+        size = max(12, min(22, self.width / (BOLD * text_width(self.title) + 0.1)))
+        lines = wrapped(self.title, self.width / size / BOLD)
+        if len(lines) > MAX_TITLE_LINES:
+            lines = [*lines[: MAX_TITLE_LINES - 1], lines[MAX_TITLE_LINES - 1][:-2] + "…"]
+        return paragraphs(lines, self.width, size, middle=True, bold=True)
+
+    def pages(self, bodies: Sequence[Picture], name: str = "") -> list[Picture]:
+        """Put each body on a page, over a foot that numbers it."""
+        (width, height), pages = PAPERS[self.paper], []
+        foot = height - MARGIN
+        for index, body in enumerate(bodies, 1):
+            parts = [
+                body.at(MARGIN, MARGIN),
+                text(MARGIN, foot, self.remark, 9),
+                centred(width / 2, foot, f"Page {index} of {len(bodies)}", 9),
+                text(width - MARGIN, foot, name, 11, text_anchor="end", font_weight="bold"),
+            ]
+            pages.append(on_paper(Picture("".join(parts), width, height)))
+        return pages
+
+
+def puzzle_pages(
+    handouts: Sequence[Handout], style: Stationery, per_page: int | None
+) -> list[Picture]:
+    """Lay out each pupil's puzzles from a new page, as large as they can be."""
+    handouts = _in_one_type(handouts)
+    entries, before = handouts[0].entries, []
+    instruction = paragraphs(style.opening, style.width, 12)
+    if instruction.height > style.height / 3:
+        before = _flowed(style, _lines(style.opening, style.width, 10))
+        instruction = paragraphs(["Fill in the blanks, by the rules on page 1."], style.width, 12)
+    head = column([style.heading(), _name_line(style.width), instruction], 12)
+    height = style.height - head.height - GAP / 2
+    if per_page is None:
+        fitting = (
+            k
+            for k in USUAL_PER_PAGE
+            if _arranged(entries[0], k, style.width, height)[0] >= ROOMY_CELL
         )
-        for index, page in enumerate(pages):
-            axes, top = (
-                (sheets[index], 0.0) if format == "pdf" else (sheets[0], sum(heights[:index]))
-            )
-            if top:
-                axes.plot([0, PAGE[0]], [top, top], "--", color=canvas.FAINT, lw=0.8)
-            for band in page:
-                band.draw(axes, top + MARGIN)
-                top += band.height
-        canvas.save(file, format, sheets)
-
-
-def _paged(bands: Iterator[_Band]) -> list[list[_Band]]:
-    pages: list[list[_Band]] = [[]]
-    for band in bands:
-        used = sum(earlier.height for earlier in pages[-1])
-        if used and used + max(band.height, band.room) > PAGE[1] - 2 * MARGIN + GAP:
-            pages.append([])
-        pages[-1].append(band)
+        per_page = math.ceil(len(entries) / math.ceil(len(entries) / next(fitting, 1)))
+    per_page = min(per_page, len(entries))
+    cell, across = _arranged(entries[0], per_page, style.width, height)
+    if cell < LEAST_CELL and per_page > 1:
+        raise InputError(f"{per_page:,} of these to a page would be too small to read")
+    pages, pitch = [], (style.width + GAP) / across
+    step = height / math.ceil(per_page / across)
+    for handout in handouts:
+        drawn, bodies = [_entry(entry, cell, pitch - GAP) for entry in handout.entries], []
+        for start in range(0, len(drawn), per_page):
+            own, body = drawn[start : start + per_page], head.body
+            for index, at in enumerate(range(0, len(own), across)):
+                band = row(own[at : at + across], pitch)
+                top = head.height + GAP / 2 + index * step + (step - band.height) / 3
+                body += band.at(-GAP / 2, top)
+            bodies.append(Picture(body, style.width, style.height))
+        pages += style.pages([*before, *bodies], handout.name)
     return pages
 
 
-def _text(lines: Sequence[str], size: float, left: float = 0, **style: str) -> Iterator[_Band]:
-    for line in lines:
-        parts = wrapped(line, WIDTH - left, size)
-        for at in range(0, len(parts), 10):
-            own = parts[at : at + 10]
-            write = partial(_write, lines=own, size=size, left=left, style=style)
-            yield _Band(len(own) * size * LEADING / 72 + 0.04, write)
+def key_pages(handouts: Sequence[Handout], style: Stationery) -> list[Picture]:
+    """Lay out the answers, small, with any steps beside them. Pupils' keys share pages."""
+    bands = [*_lines(style.opening, style.width, 9), _space(GAP / 2)]
+    for handout in _in_one_type(handouts):
+        own = list(_answers(handout.entries, style))
+        if handout.name:
+            own[0] = _left_column([paragraphs([handout.name], style.width, 13, bold=True), own[0]])
+        whole = _left_column(own)
+        bands += [whole] if whole.height < style.height / 2 else own
+    return style.pages(_flowed(style, bands))
 
 
-def _write(
-    axes: Axes, top: float, lines: list[str], size: float, left: float, style: dict[str, str]
-) -> None:
-    paragraph(axes, MARGIN + left, top, lines, size, **style)
+def bare_pages(handouts: Sequence[Handout]) -> list[Picture]:
+    """Draw each figure in black on a page of its own size, with any total under it."""
+    pages = []
+    for entry in (entry for handout in _in_one_type(handouts) for entry in handout.entries):
+        drawn = picture(replace(entry.board, black=True), 48)
+        words = f"{entry.caption} {entry.total}"
+        below = centred(
+            drawn.width / 2, 12, words, min(13, drawn.width / text_width(words)), "black"
+        )
+        pages.append(column([drawn, Picture(below, drawn.width, 20 if entry.total else 0)]))
+    return pages
 
 
-def _space(height: float) -> _Band:
-    return _Band(height, lambda axes, top: None)
+def _in_one_type(handouts: Sequence[Handout]) -> list[Handout]:
+    """Give all the numbers one size."""
+    boards = [entry.board for handout in handouts for entry in handout.entries]
+    if not boards[0].numbered:
+        side = max(boards[0].grid.shape)
+        raise InputError(f"a puzzle sheet holds orders up to {MAX_NUMBERED}, not {side}")
+    widest = max(board.word_width for board in boards)
+
+    def widened(entry: Entry) -> Entry:
+        return replace(entry, board=replace(entry.board, least_width=widest))
+
+    return [replace(own, entries=list(map(widened, own.entries))) for own in handouts]
 
 
-def _bands(section: Section, cell: float) -> Iterator[_Band]:
-    items = section.items
-    yield from _text([section.title], 15, weight="bold")
-    yield from _text(section.opening, 10.5)
-    yield _space(0.2)
-    rows, columns = extent(MarkedGrid(items[0].grid))
-    if items[0].labelled and not items[0].grid.figure.is_grid:
-        cell = max(cell, LABELLED_CELL)
-    cell = min(cell, WIDTH / columns, (PAGE[1] - 3.6) / rows)
-    paired = (WIDTH - GAP) / 2 / columns
-    if len(items) > 1 and not items[0].grid.figure.is_grid and paired >= LEAST_SHRUNK * cell:
-        cell = min(cell, paired)
-    slot = max(columns * cell, min(2, max(text_width(item.title, 8) for item in items)))
-    height = CAPTION + rows * cell + GAP
-    if not any(item.notes for item in items):
-        across = int((WIDTH + GAP) / (slot + GAP) + 1e-9)
-        pitch = (WIDTH + GAP) / across
-        for at in range(0, len(items), across):
-            yield _Band(
-                height, partial(_row, items=items[at : at + across], cell=cell, pitch=pitch)
-            )
+def _name_line(width: float) -> Picture:
+    parts = []
+    for word, start, end in [("Name", 0, 0.64 * width), ("Date", 0.68 * width, width)]:
+        left = start + 12 * text_width(word) + 6
+        parts += [text(start, 16, word, 12), line(left + 22j, end + 22j, INK, 0.6)]
+    return Picture("".join(parts), width, 26)
+
+
+def _arranged(entry: Entry, count: int, width: float, height: float) -> tuple[float, int]:
+    """Find the largest cell with which so many puzzles fit, and how many then go across."""
+    rows, columns = extent(entry.board)
+    rows += _bank(entry.bank, columns, 1).height
+
+    def cell(across: int) -> float:
+        tall = height / math.ceil(count / across) - CAPTION - GAP / 2
+        return min(LARGEST_CELL, ((width + GAP) / across - GAP) / columns, tall / rows)
+
+    across = max(range(1, count + 1), key=cell)
+    return cell(across), across
+
+
+def _bank(words: Sequence[str], width: float, cell: float) -> Picture:
+    """Draw numbers to cross off, in rows of about one length."""
+    if not words:
+        return _space(0)
+    across = math.ceil(len(words) / math.ceil(len(words) / BANK_ROW))
+    pitch = min(0.7 * cell, width / across)
+    size = pitch * min(0.5, 0.7 / max(map(number_width, words)))
+    drawn = [
+        Picture(number(pitch * (0.5 + 0.6j), word, size), pitch, 1.1 * pitch) for word in words
+    ]
+    return column(row(drawn[at : at + across], pitch) for at in range(0, len(drawn), across))
+
+
+def _entry(entry: Entry, cell: float, room: float, size: float = 13) -> Picture:
+    """Draw a board under its number and its total, and over any numbers to cross off."""
+    drawn, label, total = picture(entry.board, cell), entry.board.title, entry.total
+    total_width = 0 if total is None else number_width(total) if total else 3
+    lengths = [BOLD * text_width(label) + 0.8 if label else 0, text_width(f"{entry.caption} ")]
+    needed = sum(lengths) + total_width
+    height, size = CAPTION * size / 13, min(size * max(1, cell / 90), room / needed)
+    width, y = max(drawn.width, needed * size), height / 2
+    left = (width - needed * size) / 2 if not label else 0
+    start = left + sum(lengths) * size
+    words = text(left, y, label, size, font_weight="bold") if label else ""
+    if entry.caption:
+        words += text(left + lengths[0] * size, y, entry.caption, size)
+    if total:
+        words += number(complex(start + total_width * size / 2, y), total, size)
+    elif total is not None:
+        base = (y + size / 2) * 1j
+        words += line(start + base, start + total_width * size + base, INK, 0.6)
+    return column([Picture(words, width, height), drawn, _bank(entry.bank, drawn.width, cell)])
+
+
+def _answers(entries: Sequence[Entry], style: Stationery) -> Iterator[Picture]:
+    """Yield the bands of a key: rows of answers, or each answer with its steps."""
+    board, width = entries[0].board, style.width
+    rows, columns = extent(board)
+    cell = LABELLED_CELL if board.labelled and not board.grid.figure.is_grid else KEY_CELL
+    cell = min(cell * max(1, board.word_width / 2), width / columns, 0.75 * style.height / rows)
+    if not any(entry.board.notes for entry in entries):
+        across = max(1, int(width / (columns * cell + GAP / 2)))
+        drawn = [_entry(entry, cell, width / across - GAP / 2, 9) for entry in entries]
+        pitch = (width + GAP / 2) / across
+        for at in range(0, len(drawn), across):
+            own = (each.at(k * pitch, 0) for k, each in enumerate(drawn[at : at + across]))
+            yield Picture("".join(own), width, drawn[at].height + GAP / 2)
         return
-    beside = slot < WIDTH / 2
-    for item in items:
-        yield _Band(
-            0 if beside else height, partial(_row, items=[item], cell=cell, pitch=0), height
-        )
-        notes = list(_text(item.notes, 8.5, slot + 0.25 if beside else 0))
-        yield from notes
-        left = height - sum(band.height for band in notes) if beside else 0
-        yield _space(max(GAP, left))
+    for entry in entries:
+        answer = _entry(entry, cell, max(columns * cell, width / 4), 9)
+        left = max(answer.width, width / 4) + GAP / 2
+        steps = paragraphs(entry.board.notes, width - left, 9) if left < width / 2 else None
+        if steps and steps.height < 0.8 * style.height:
+            height = max(answer.height, steps.height + 4)
+            yield Picture(answer.body + steps.at(left, 4), width, height + GAP / 2)
+        else:
+            yield answer._replace(height=answer.height + GAP / 4)
+            yield from _lines(entry.board.notes, width, 9)
+            yield _space(GAP / 2)
 
 
-def _row(axes: Axes, top: float, items: Sequence[Item], cell: float, pitch: float) -> None:
-    for index, item in enumerate(items):
-        left, room = MARGIN + index * pitch, (pitch or WIDTH) - 0.1
-        size = min(10, 10 * room / max(0.1, text_width(item.title, 10)))
-        paragraph(axes, left, top, [item.title], size if pitch else 8.5)
-        draw(
-            axes,
-            MarkedGrid(
-                item.grid, clues=item.clues.given if item.clues else None, labelled=item.labelled
-            ),
-            left,
-            top + CAPTION,
-            cell,
-        )
+def _space(height: float) -> Picture:
+    return Picture("", 0, height)
+
+
+def _lines(texts: Iterable[str], width: float, size: float) -> Iterator[Picture]:
+    """Yield text a line at a time, so that it can run on to another page."""
+    for words in texts:
+        for part in wrapped(words, width / size):
+            yield Picture(text(0, LEADING * size / 2, part, size), width, LEADING * size)
+
+
+def _left_column(bands: Sequence[Picture]) -> Picture:
+    return column(band._replace(width=0) for band in bands)
+
+
+def _flowed(style: Stationery, bands: Iterable[Picture]) -> list[Picture]:
+    """Fill pages with bands, under the title."""
+    head = [style.heading(), _space(GAP / 2)]
+    room = style.height - _left_column(head).height
+    pages: list[list[Picture]] = [[]]
+    used = 0.0
+    for band in bands:
+        if band.body and used + band.height > room and any(each.body for each in pages[-1]):
+            pages, used = [*pages, []], 0
+        pages[-1].append(band)
+        used += band.height
+    return [_left_column([*head, *page]) for page in pages]

@@ -19,6 +19,36 @@ _KINDS = {
     Domain.SQUARES: "square numbers: 1, 4, 9 and so on",
     Domain.CUBES: "cube numbers: 1, 8, 27 and so on",
 }
+_AIMS = {
+    "magic": "every row, every column and both diagonals add up to",
+    "multiplicative": "every row, every column and both diagonals multiply to",
+    "blocks": "the four numbers in every 2×2 block add up to",
+    "triangle": "each side of the triangle adds up to",
+    "hexagon": "every straight row, in all three directions, adds up to",
+    "star": "the four numbers on each line add up to",
+    "cycle": "the three numbers on each side add up to",
+}
+"""The rules of the families that pupils meet, as a teacher would put them."""
+
+
+def usual_title(problem: Problem) -> str:
+    if problem.family in ("star", "triangle", "hexagon", "cube"):
+        return f"Magic {problem.family}s"
+    return "Magic squares" if problem.family == "magic" else "Number puzzles"
+
+
+def plain_instructions(problem: Problem, sum_hidden: bool) -> list[str]:
+    """Tell a pupil what to do with a drawn puzzle."""
+    lines, noun = instructions(problem, drawn=True), problem.sum_noun
+    usual = len(problem.wording) - problem.own_rules == 1
+    if usual and (aim := _AIMS.get(problem.family)):
+        target = f"the same {noun}" if sum_hidden else f"the {noun} shown"
+        lines[0] = f"Fill in the blanks so that {aim} {target}."
+    else:
+        lines[0] = f"Fill in the blanks. {lines[0]}"
+    if sum_hidden:
+        lines[0] += f" Work out that {noun} too."
+    return lines
 
 
 def instructions(problem: Problem, drawn: bool = False) -> list[str]:

@@ -159,17 +159,13 @@ class Output:
             else:
                 writing.write_stream(file, batches, self.format, like, sum_noun)
 
-    def worksheet(self, sections: Sequence[Section], *, data: Sequence[object]) -> None:
-        """Write puzzles and their key. `data` has one JSON object for each puzzle."""
-        with self.opened() as file:
-            if self.format == "json":
-                file.writelines(chunk for line in data for chunk in writing.json_chunks(line))
-            elif self.format in PICTURES:
-                from frenicle.pictures import worksheets
-
-                worksheets.worksheet(file, self.format, sections)
-            else:
-                documents.write(file, sections, self.format)
+    def beside(self, mark: str) -> "Output":
+        """Make the output to a second file, whose name has this mark before its ending."""
+        assert self.path is not None
+        paths = (
+            name and destination.marked_name(name, mark) for name in (self.path, self._partial_path)
+        )
+        return Output(self.format, *paths)
 
     def _put(self, text: str) -> None:
         with self.opened() as file:

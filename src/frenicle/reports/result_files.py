@@ -1,6 +1,7 @@
 """Writing any result of the library, in the formats that its command offers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TypeAlias
 
 from frenicle.formats import destination, kinds
@@ -9,9 +10,11 @@ from frenicle.reports.check_report import Check, show_check
 from frenicle.reports.completion_report import Completion, show_completion
 from frenicle.reports.count_report import Count, show_count
 from frenicle.reports.output import Output
-from frenicle.reports.puzzle_report import Puzzle, show_puzzles
+from frenicle.reports.puzzle_report import Puzzle
+from frenicle.reports.sheet_layout import SheetLayout
+from frenicle.reports.sheet_report import Sheet, show_sheet
 
-Result: TypeAlias = Puzzle | Completion | Check | Count
+Result: TypeAlias = Puzzle | Sheet | Completion | Check | Count
 
 
 def show(
@@ -27,11 +30,14 @@ def show(
     destination.check_writable(path)  # before puzzles are made that would then be lost
     listed = list(results)
     puzzles = [result for result in listed if isinstance(result, Puzzle)]
-    if draw and isinstance(listed[0], Puzzle | Count):
+    if draw and isinstance(listed[0], Puzzle | Sheet | Count):
         raise InputError(f"the {draw} can be drawn for a square, not for a puzzle or a count")
     match listed:
         case _ if len(puzzles) == len(listed):
-            show_puzzles(puzzles, output(kinds.GRIDS), title)
+            show_sheet(Sheet(tuple(puzzles), SheetLayout(title=title)), output(kinds.GRIDS))
+        case [Sheet() as sheet]:
+            titled = replace(sheet._layout, title=title or sheet._layout.title)
+            show_sheet(replace(sheet, _layout=titled), output(kinds.GRIDS))
         case [Completion(status="unknown") as result]:
             raise InputError(f"there is no completion to write: {result.reason}")
         case [Completion() as result]:

@@ -12,10 +12,6 @@ class Item:
     grid: Grid
     notes: Sequence[str] = ()
     """Lines to go under the grid."""
-    clues: Grid | None = None
-    """In a picture, the cells that these give are marked."""
-    labelled: bool = False
-    """Whether words speak of cells by name, so that a picture of a figure must show the names."""
 
 
 @dataclass(frozen=True)
