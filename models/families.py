@@ -204,3 +204,6 @@ FAMILIES: dict[str, Callable[[Layout], Sequence[Constraint]]] = {
     "multiplicative": multiplicative,
     "none": none,
 }
+
+LOCAL_FAMILIES = ("blocks", "none")
+"""At every size, these have no rule but the same one on each block."""

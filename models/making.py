@@ -11,7 +11,7 @@ from frenicle.models.figures.drawing import Drawing, straight
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.models.grid import Grid, Size, as_shape
+from frenicle.models.grid import Grid, Shape, Size, as_shape
 from frenicle.models.interruption import heeding
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number, exact
@@ -20,6 +20,7 @@ from frenicle.models.parsing.expressions import TextError
 from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
+from frenicle.models.recipe import Recipe
 from frenicle.models.rules import Rule
 from frenicle.models.values import Domain, Pool, Values, ValuesLike
 
@@ -49,6 +50,7 @@ class Frame:
     wording: Sequence[str] = ()
     changes: Sequence[str] = ()
     """The ways in which it differs from the family's usual figure, in words."""
+    recipe: Recipe | None = None
 
 
 def make_problem(
@@ -65,6 +67,15 @@ def make_problem(
 ) -> Problem:
     """Check a user's arguments, and make the problem that they describe, with no clues."""
     return framed(frame_of(family, size, block, wrap, step), values, sum, repeats, rules)
+
+
+def resized(problem: Problem, shape: Shape) -> Problem:
+    """Make a grid's problem again at another size, without its clues."""
+    recipe = problem.recipe
+    assert recipe is not None
+    frame = frame_of(problem.family, shape, recipe.block, recipe.wrap, None)
+    made = framed(frame, recipe.values, problem.sum, problem.repeats, recipe.rules)
+    return replace(made, notation=problem.notation)
 
 
 def frame_of(family: str, size: Size, block: Size | None, wrap: bool, step: object) -> Frame:
@@ -92,7 +103,8 @@ def frame_of(family: str, size: Size, block: Size | None, wrap: bool, step: obje
     if wrap:
         changes.append("wrapped")
         wording.append("Blocks wrap round the edges.")
-    return Frame(family, figure, constraints, wording, changes)
+    recipe = Recipe(None if block is None else layout.block, wrap)
+    return Frame(family, figure, constraints, wording, changes, recipe)
 
 
 def framed(
@@ -116,6 +128,7 @@ def framed(
         changes.append(f"{len(listed)} {more}{noun}")
     written: list[object] = [values] if isinstance(values, str) else []
     written += [*(values if isinstance(values, list | tuple) else ()), sum]
+    stated = values if values is None or isinstance(values, str) else supply
     made = Problem(
         frame.family,
         every,
@@ -127,6 +140,7 @@ def framed(
         wording=(*frame.wording, *(_worded(rule, figure) for rule in listed)),
         own_rules=len(listed),
         notation=Notation.of(*written[-100:]),
+        recipe=frame.recipe and replace(frame.recipe, values=stated, rules=tuple(listed)),
     )
     if sum is not None and not made.has_sum:
         raise PartError(no_sum(made), "sum")

@@ -23,6 +23,7 @@ from frenicle.models.grid import Grid, Shape
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number, item
 from frenicle.models.polynomials import SUM, Polynomial
+from frenicle.models.recipe import Recipe
 from frenicle.models.values import Domain, Pool, Values, is_sparse
 
 MAX_ENTRIES = 5_000_000
@@ -51,6 +52,8 @@ class Problem:
     """How many of those are a user's."""
     notation: Notation = field(default=Notation.FRACTIONS, compare=False)
     """How its numbers are written for a reader."""
+    recipe: Recipe | None = field(default=None, compare=False)
+    """It has one if it is a grid that a user asked for."""
 
     def __repr__(self) -> str:
         return f"<Problem {self}>"

@@ -27,6 +27,7 @@ WORDS = ("odd", "even", "different", "consecutive")
 FUNCTIONS = ("sum", "product", "min", "max", "abs")
 CONNECTIVES = ("and", "or", "not")
 SIDES = ("rows", "columns")
+NUMBERED_CELL = re.compile(r"(?i)r([0-9]{1,9})c([0-9]{1,9})")
 
 
 def cell_named(name: Token, figure: Figure) -> int:
@@ -34,7 +35,7 @@ def cell_named(name: Token, figure: Figure) -> int:
     names = figure.cells_by_name if isinstance(figure, Drawing) else {}
     if name.text in names:
         return names[name.text]
-    if place := re.fullmatch(r"(?i)r([0-9]{1,9})c([0-9]{1,9})", name.text):
+    if place := NUMBERED_CELL.fullmatch(name.text):
         if (cell := figure.cell(int(place[1]), int(place[2]))) is None:
             raise name.fault(f"{name.text} is outside the {figure.noun}")
         return cell

@@ -39,7 +39,7 @@ _RESERVED = ("cell", "for", "in", *WORDS, *FUNCTIONS, *CONNECTIVES, *SIDES)
 
 def parse_rule(text: str, figure: Figure, budget: Budget) -> Iterator[Constraint]:
     """Yield the constraints that one rule states. Raises TextError or OverBudgetError."""
-    parser = _RuleParser(text, figure, budget)
+    parser = RuleParser(text, figure, budget)
     seen = set[Constraint]()
     for claim in parser.claims():
         for rule in constraints_of(claim, figure, budget, bool(parser.letters)):
@@ -49,7 +49,7 @@ def parse_rule(text: str, figure: Figure, budget: Budget) -> Iterator[Constraint
                 seen.add(rule)
 
 
-class _RuleParser(TermParser):
+class RuleParser(TermParser):
     def claims(self) -> Iterator[Claim]:
         """Yield what the rule claims at each place."""
         opening = self._read_letters()

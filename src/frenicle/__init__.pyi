@@ -11,6 +11,7 @@ from .api.groups import group
 from .api.problems import blocks, cp_model, magic, problem, read_problem, semimagic
 from .api.puzzle_making import puzzle, puzzles
 from .api.sheets import sheet
+from .api.sizes import count_by_size
 from .api.streaming import solutions
 from .api.validating import validate
 from .models.checking.faults import Violation
@@ -23,12 +24,14 @@ from .reports.count_report import BoundCount, CellCount, Count, SumCount, ValueC
 from .reports.estimate_report import Estimate
 from .reports.formula_report import Formula
 from .reports.puzzle_report import Puzzle
+from .reports.recurrence_report import RowFormula
 from .reports.sheet_report import Sheet
 from .reports.square import Square
 from .reports.step import Step
 from .reports.symmetry_report import Generator, Group
 from .reports.validation_report import Validation, Verdict
 from .solver.counting.series.generating import Series
+from .solver.counting.strips.recurrence import Recurrence
 from .solver.runtime.control import Control
 
 __all__ = [
@@ -48,6 +51,8 @@ __all__ = [
     "LimitError",
     "Problem",
     "Puzzle",
+    "Recurrence",
+    "RowFormula",
     "Series",
     "Sheet",
     "Square",
@@ -65,6 +70,7 @@ __all__ = [
     "completions",
     "construct",
     "count",
+    "count_by_size",
     "cp_model",
     "estimate",
     "formula",

@@ -78,15 +78,14 @@ def count(
         Job(engine, worker_count(workers), progress, checkpoint, scheduler),
     )
     cell = None if by_cell is None else cell_at(by_cell, as_problem(problem).figure)
-    place = None if cell is None else "{},{}".format(*problem.figure.position(cell))
     request = Request(
         problem,
         up_to,
         by_cell=cell,
         by=None if by is None else _breakdown(by, problem),
         symmetry=as_flag(symmetry, "symmetry"),
-        sums=_each(sums, "sums"),
-        bounds=_each(bound, "bounds"),
+        sums=each_of(sums, "sums"),
+        bounds=each_of(bound, "bounds"),
         raw_only=as_flag(raw, "raw"),
         memory=None if memory is None else as_bytes(memory),
     )
@@ -96,21 +95,28 @@ def count(
         if not stop:  # it gave up for a reason of its own
             raise
         return no_count(up_to, job.engine)
+    return as_count(totals, request, job.engine)
+
+
+def as_count(totals: Totals, request: Request, engine: str) -> Count:
+    """Make the public result of a count that has finished."""
+    problem, cell, raw = request.problem, request.by_cell, request.raw_only
+    place = None if cell is None else "{},{}".format(*problem.figure.position(cell))
 
     def counts(found: Row | Totals) -> tuple[int, int | None, int | None]:
         return (found.raw, None, None) if raw else (found.raw, found.distinct, found.classes)
 
     return Count(
         *counts(totals),
-        up_to,
+        request.up_to,
         by_sum=tuple(SumCount(row.key, *counts(row)) for row in totals.by_sum),
         by_cell=tuple(CellCount(row.key or 0, *counts(row)) for row in totals.by_cell),
         complete=True,
-        engine=job.engine,
+        engine=engine,
         by_bound=tuple(BoundCount(row.key or 0, *counts(row)) for row in totals.by_bound),
         by_value=tuple(ValueCount(row.key or 0, *counts(row)) for row in totals.by_value),
         _by=request.by and request.by.text,
-        _asked=(problem, place, sums is not None),
+        _asked=(problem, place, request.sums is not None),
     )
 
 
@@ -120,7 +126,7 @@ def _breakdown(text: str, problem: Problem) -> Breakdown:
     return Breakdown.of(parse_expression(text, as_problem(problem)), text, problem)
 
 
-def _each(given: Numbers | None, what: str) -> Pool | None:
+def each_of(given: Numbers | None, what: str) -> Pool | None:
     """Read the sums or the bounds that are asked for, and keep each once."""
     if given is None:
         return None
@@ -135,4 +141,4 @@ def _each(given: Numbers | None, what: str) -> Pool | None:
         raise InputError(f"the {what} are a number or a range such as 16..100, not {listed}")
     if len(listed) > MAX_ROWS:
         raise InputError(too_many)
-    return listed if listed.distinct else _each(set(listed.items), what)
+    return listed if listed.distinct else each_of(set(listed.items), what)

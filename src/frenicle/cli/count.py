@@ -1,15 +1,18 @@
 """The command `frenicle count`."""
 
-import re
 from typing import Any
 
 import click
 
 from frenicle.api.counting import count
+from frenicle.api.sizes import count_by_size
 from frenicle.cli import describing, emitting, exits, options
 from frenicle.cli.progress import Bar
-from frenicle.models.errors import InputError, LimitError, quoted
-from frenicle.models.problem import Problem
+from frenicle.cli.size_ranges import read_sizes
+from frenicle.formats.write.count_tables import long_integers
+from frenicle.models.errors import InputError, LimitError
+from frenicle.models.figures.figure import Figure
+from frenicle.models.figures.rectangle import Rectangle
 from frenicle.reports.count_report import (
     STOPPED_READING,
     Count,
@@ -21,8 +24,6 @@ from frenicle.reports.count_report import (
     stopped_text,
 )
 from frenicle.solver.runtime.stop import Stop
-
-MAX_LAST_SIZE = 100
 
 
 @click.command("count")
@@ -48,7 +49,8 @@ def command(
 ) -> int:
     """Count squares exactly, raw and distinct, by sum or by bound.
 
-    SIZE is 5, 4x6 or a range such as 2..6 or 4..12:4. A problem FILE takes the place of both.
+    SIZE is 5, 4x6 or a range such as 2..6, 4..12:4 or 2x3..200x3. A problem FILE takes the place
+    of both.
 
     \b
     Examples:
@@ -59,6 +61,7 @@ def command(
       frenicle count star 6
       frenicle count magic 4 --rule "r1c1 + r1c2 = 17"
       frenicle count blocks 2..6 --triangle --up-to none --format bfile
+      frenicle count blocks 2x3..200x3 --values 0..2 --repeats --sum 4
     """
     names = "bound", "up_to", "by_cell", "engine", "symmetry", "workers", "checkpoint", "scheduler"
     how = {name: given.pop(name) for name in [*names, "by", "raw", "memory"]}
@@ -80,41 +83,44 @@ def command(
         raise InputError("--checkpoint, --by, --by-cell and --clues need one size, not a range")
     source = click.get_current_context().get_parameter_source("up_to")
     classes = source is not click.core.ParameterSource.DEFAULT
-    orders = _orders(size or "") if ranged else range(0)
-    shapes: list[int | str | None] = list(orders)
-    if triangle:
-        shapes = [f"{n}x{k}" for n in orders for k in orders if k <= n]
-    stop, counts = Stop.of_call(time_limit), list[Count]()
-    wanted: list[Problem] = []
+    sizes = read_sizes(size or "", triangle) if ranged else None
+    stop, counts, figures = Stop.of_call(time_limit), list[Count](), list[Figure]()
 
+    @long_integers()
     def stopped(text: str, counts: list[Count]) -> int:
-        data = sizes_data(wanted, counts, classes) if ranged else count_data(counts[0], classes)
+        data = sizes_data(figures, counts, classes) if ranged else count_data(counts[0], classes)
         out.unfinished(text=text, data=data)
         return exits.STOPPED
 
+    shapes = [size] if sizes is None else sizes.described
     try:
         with stop.heeded():
-            wanted = [describing.described(size=shape, **given) for shape in shapes or [size]]
+            wanted = [describing.described(size=shape, **given) for shape in shapes]
     except LimitError:
         return stopped(STOPPED_READING, [no_count(how["up_to"], how["engine"])])
-    for problem in wanted:
-        with Bar(str(problem)) as bar:
-            counts.append(count(problem, time_limit=stop.remaining, progress=bar, **how))
+    figures = [problem.figure for problem in wanted]
+    if sizes and sizes.varying:
+        del how["by"], how["by_cell"], how["checkpoint"]
+        if out.format == "bfile" and how["up_to"] == "none":  # it would show no class
+            how["raw"] = True
+        how[sizes.varying] = sizes.numbers
+        figures = list(map(Rectangle, sizes.shapes))
+        with Bar(f"{wanted[0].family} {size}") as bar:
+            found = count_by_size(wanted[0], time_limit=stop.remaining, progress=bar, **how)
+        counts = list(found.values())
         if not counts[-1].complete:
-            text = stopped_text(problem, bar.done, bar.total, bool(how["checkpoint"]))
-            return stopped(text, counts)
-    if ranged:
-        show_sizes(wanted, counts, out, classes, triangle, orders, how.get("sums"))
+            unfinished = f"{wanted[0].family} {figures[len(counts) - 1]}"
+            return stopped(stopped_text(unfinished, 0, 0, False), counts)
+    else:
+        for problem in wanted:
+            with Bar(str(problem)) as bar:
+                counts.append(count(problem, time_limit=stop.remaining, progress=bar, **how))
+            if not counts[-1].complete:
+                text = stopped_text(problem, bar.done, bar.total, bool(how["checkpoint"]))
+                return stopped(text, counts)
+    if sizes:
+        index = f"number of {sizes.varying}" if sizes.varying else "order"
+        show_sizes(figures, counts, out, classes, triangle, sizes.numbers, how.get("sums"), index)
     else:
         show_count(counts[0], out, classes)
     return exits.ANSWERED
-
-
-def _orders(sizes: str) -> range:
-    parts = re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})(?::0*([1-9]\d{0,8}))?", sizes.strip())
-    if not parts:
-        raise InputError(f"the range of sizes {quoted(sizes)} is not of the form 2..6 or 4..12:4")
-    first, last, step = map(int, parts.groups("1"))
-    if not first <= last <= MAX_LAST_SIZE:
-        raise InputError(f"a range of sizes must rise, to {MAX_LAST_SIZE} at most, not {sizes}")
-    return range(first, last + 1, step)

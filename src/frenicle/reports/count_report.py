@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from frenicle.formats.write import notebook
 from frenicle.formats.write.columns import aligned
-from frenicle.formats.write.count_tables import BFile, CountTable
+from frenicle.formats.write.count_tables import BFile, CountTable, long_integers
 from frenicle.formats.write.styles import spell
+from frenicle.models.figures.figure import Figure
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
@@ -94,6 +95,7 @@ class Count:
     _by: str | None = field(default=None, repr=False, compare=False)
     """The expression of `by_value`."""
 
+    @long_integers()
     def _repr_html_(self) -> str:
         if not self.complete:
             return notebook.paragraphs([STOPPED])
@@ -114,7 +116,7 @@ def no_count(up_to: str, engine: str) -> Count:
     return Count(None, None, None, up_to, (), (), False, engine)
 
 
-def stopped_text(problem: Problem, done: float, pieces: float, has_checkpoint: bool) -> str:
+def stopped_text(problem: Problem | str, done: float, pieces: float, has_checkpoint: bool) -> str:
     text = f"Stopped at the time limit, with no count for {problem}."
     if pieces:
         text += f" {done:,} of {pieces:,} pieces were done."
@@ -137,6 +139,7 @@ def _columns(key: str, count: Count, classes: bool) -> list[str]:
     return [key, "raw", "distinct", "classes"] if classes else [key, "raw", "distinct"]
 
 
+@long_integers()
 def show_count(count: Count, out: "Output", classes: bool, own_title: str = "") -> None:
     """Write one count: by value if asked, by bound if only that was asked, or else by sum.
 
@@ -173,39 +176,46 @@ def show_count(count: Count, out: "Output", classes: bool, own_title: str = "") 
     out.table(table, text="\n".join(lines), data=count_data(count, classes), bfile=bfile)
 
 
+@long_integers()
 def show_sizes(
-    problems: Sequence[Problem],
+    figures: Sequence[Figure],
     counts: Sequence[Count],
     out: "Output",
     classes: bool,
     triangle: bool,
     orders: range,
     sums: str | None,
+    index: str,
 ) -> None:
-    """Write the counts at a range of `orders`, or at each n×k of them if it is a `triangle`."""
-    up_to, first = counts[0].up_to, problems[0]
+    """Write the counts at a range of `orders`, or at each n×k of them if it is a `triangle`.
+
+    `index` names what those numbers are, such as "order".
+    """
+    assert counts[0]._asked and counts[-1]._asked
+    up_to, first, last = counts[0].up_to, counts[0]._asked[0], counts[-1]._asked[0]
     columns = _columns("size", counts[0], up_to not in _PLAIN)
     rows = [
-        [str(p.figure).replace("×", "x"), c.raw, c.distinct, c.classes][: len(columns)]
-        for p, c in zip(problems, counts, strict=True)
+        [str(figure).replace("×", "x"), c.raw, c.distinct, c.classes][: len(columns)]
+        for figure, c in zip(figures, counts, strict=True)
     ]
     title = [first.family, f"{rows[0][0]} to {rows[-1][0]}"]
-    title += [part for part in first.particulars if part in problems[-1].particulars]
+    title += [part for part in first.particulars if part in last.particulars]
     title += [f"all the sums {sums} together"] if sums else []
     title += [f"bound {row.bound}" for row in counts[0].by_bound[-1:]]
     table = CountTable(", ".join(title), columns, rows)
-    order = f"the triangle n x k, {orders.start} <= k <= n, by rows" if triangle else "by order"
+    order = f"the triangle n x k, {orders.start} <= k <= n, by rows" if triangle else f"by {index}"
     comment = f"frenicle count: {table.title}, {order}, {_meaning(counts[0])}"
     if not triangle:
-        comment += _meaning_of_index("order", orders.start, orders.step)
+        comment += _meaning_of_index(index, orders.start, orders.step)
     elif orders.step > 1:
         comment += f"; n and k go in steps of {orders.step}"
     offset = orders.start // orders.step
-    terms = [(index, count.classes or count.raw or 0) for index, count in enumerate(counts, offset)]
+    terms = [(n, count.classes or count.raw or 0) for n, count in enumerate(counts, offset)]
+    lines = _text(table, first.notation, bars=False) if out.format == "text" else []
     out.table(
         table,
-        text="\n".join([table.title, *_text(table, first.notation, bars=False)]),
-        data=sizes_data(problems, counts, classes),
+        text="\n".join([table.title, *lines]),
+        data=sizes_data(figures, counts, classes),
         bfile=BFile(terms, [comment]),
     )
 
@@ -219,10 +229,10 @@ def count_data(count: Count, classes: bool = False) -> dict[str, object]:
 
 
 def sizes_data(
-    problems: Sequence[Problem], counts: Sequence[Count], classes: bool
+    figures: Sequence[Figure], counts: Sequence[Count], classes: bool
 ) -> dict[str, object]:
     sizes = [
-        {"size": _size(p), **count_data(c, classes)} for p, c in zip(problems, counts, strict=False)
+        {"size": _size(f), **count_data(c, classes)} for f, c in zip(figures, counts, strict=False)
     ]
     return {"sizes": sizes, "complete": counts[-1].complete}
 
@@ -231,8 +241,8 @@ def _meaning(count: Count) -> str:
     return _MEANING["none" if count.distinct is None else count.up_to]
 
 
-def _size(problem: Problem) -> object:
-    return problem.shape if problem.is_grid else problem.figure.size
+def _size(figure: Figure) -> object:
+    return figure.shape if figure.is_grid else figure.size
 
 
 def _bfile(comment: str, key: str, rows: list[list[Any]]) -> BFile | None:

@@ -38,6 +38,22 @@ def polynomial(coefficients: Sequence[Fraction], style: Style = "text", variable
     return _fraction(terms[::-1], "" if scale == 1 else str(scale), style, variable)
 
 
+def ratio(above: Sequence[int], below: Sequence[int], style: Style = "text") -> str:
+    """Write one polynomial in t over another. Coefficients run from the constant term up."""
+    divisor = _fraction(list(enumerate(below)), "", style, "t")
+    return _fraction(list(enumerate(above)), f"({divisor})" if below[1:] else "", style, "t")
+
+
+def recurrence_sum(coefficients: Sequence[int], name: str = "a", style: Style = "code") -> str:
+    """Write what a term is, from the terms before it.
+
+    >>> recurrence_sum((1, 0, -2))
+    'a(n-1) - 2*a(n-3)'
+    """
+    words = [_term(c, f"{name}(n-{k})", style) for k, c in enumerate(coefficients, 1) if c]
+    return _sum(words or ["0"])
+
+
 def _fraction(terms: list[tuple[int, int]], below: str, style: Style, variable: str) -> str:
     words = [_term(c, _power(variable, k, style), style) for k, c in terms if c] or ["0"]
     while style == "code" and len(words) > RUN:

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -56,6 +58,17 @@ _LATEX = {
     "[": "{[}",
     "*": "{*}",
 }
+
+
+@contextmanager
+def long_integers() -> Iterator[None]:
+    """Lift Python's limit on the digits of an integer as text, while counts are written."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)
 
 
 def _entry(entry: Entry, format: str) -> str:

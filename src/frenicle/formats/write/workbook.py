@@ -20,11 +20,14 @@ from frenicle.formats.write import figure_text, styles
 from frenicle.formats.write.controls import printable
 from frenicle.formats.write.count_tables import CountTable, Entry
 from frenicle.formats.write.sections import Section
+from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 
 MAX_COLUMNS = 16_384
+MAX_CELL_TEXT = 32_767
+"""openpyxl would cut a longer text short."""
 
 _THIN = Side(style="thin")
 _BOX = Border(left=_THIN, right=_THIN, top=_THIN, bottom=_THIN)
@@ -167,6 +170,8 @@ def write_stream(file: BinaryIO, stacks: Iterable[tuple[Array, Array | None]], l
 
 
 def write_table(file: BinaryIO, table: CountTable) -> None:
+    if any(len(str(entry)) > MAX_CELL_TEXT for row in table.rows for entry in row):
+        raise InputError(f"a workbook's cell holds {MAX_CELL_TEXT:,} digits at most: write csv")
     bold = Font(bold=True)
     with _sheet(file, "counts") as sheet:
         _fit(sheet, [table.columns, *table.rows, table.footer or table.columns])
