@@ -196,6 +196,24 @@ class Coding:
         step = Fraction(varying.terms[0][1], coded.terms[0][1]) if coded.terms else Fraction(1)
         return coded, Scale(Fraction(shifted.constant), step)
 
+    def valued(self, term: Term) -> tuple[Term, Scale]:
+        """Return the code of any expression in the cells, and the scale that reads it."""
+        if isinstance(term, Polynomial):
+            return self.measure(term)
+        coded, unit = self._whole(term)
+        return coded, Scale(Fraction(0), Fraction(1, unit))
+
+    def _whole(self, tree: Node[Polynomial]) -> tuple[Term, int]:
+        """Return a tree in codes, times a whole number that clears it, and that number."""
+
+        def of_leaf(leaf: Polynomial) -> tuple[Term, int]:
+            (coded,), unit = self.coded([leaf])
+            return coded, unit
+
+        coded, unit = fold(tree, of_leaf, cleared)
+        self.reach(coded)
+        return coded, unit
+
     def limits(self, coded: Polynomial) -> tuple[int, int]:
         """Bound a polynomial from both sides. Raises InputError if 64 bits might not hold it."""
         ends = self.codes[0], self.codes[-1]
@@ -260,13 +278,7 @@ class Coding:
 
     def _satisfied(self, tree: Node[Polynomial]) -> Condition:
         """Lower a tree. If it depends on one short linear form alone, list where it is true."""
-
-        def of_leaf(leaf: Polynomial) -> tuple[Term, int]:
-            (coded,), unit = self.coded([leaf])
-            return coded, unit
-
-        coded = cast(Node[Polynomial], fold(tree, of_leaf, cleared)[0])
-        self.reach(coded)
+        coded = cast(Node[Polynomial], self._whole(tree)[0])
         form = common_form(coded)
         low, high = (0, MAX_TABULATED) if form is None else self.limits(form)
         if form is None or high - low >= MAX_TABULATED:

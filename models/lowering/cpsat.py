@@ -204,6 +204,13 @@ class Model:
                 total -= e.share * self.sums[e.which]
             self.model.add(total == e.constant)
 
+    def minimise(self, coded: Term) -> cp_model.IntVar:
+        """Ask for the least value of an expression in codes, and return its variable."""
+        cost = self._variable(coded)
+        _refuse_overflow(self.model)
+        self.model.minimize(cost)
+        return cost
+
     def hint(self, grid: Array) -> None:
         """Suggest some of the values, with the powers and sums that follow. It binds nothing."""
         codes = np.array(self.system.scales[1].codes(grid.ravel().tolist()))

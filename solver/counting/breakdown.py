@@ -1,7 +1,6 @@
 """Breaking a count down by the value of an expression."""
 
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,7 +9,6 @@ from frenicle.models.errors import InputError
 from frenicle.models.lowering.conditions import Coding, without_sum
 from frenicle.models.lowering.evaluating import Column, worked_out
 from frenicle.models.lowering.scale import Scale
-from frenicle.models.lowering.whole_trees import cleared
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import Problem
@@ -69,16 +67,7 @@ class Valuing:
     """An expression's values as codes. They are 1 or more, so 0 can stand for no value."""
 
     def __init__(self, term: Term, coding: Coding) -> None:
-        def of_leaf(leaf: Polynomial) -> tuple[Term, int]:
-            (coded,), unit = coding.coded([leaf])
-            return coded, unit
-
-        coded: Term
-        if isinstance(term, Polynomial):
-            coded, scale = coding.measure(term)
-        else:
-            coded, unit = fold(term, of_leaf, cleared)
-            scale = Scale(Fraction(0), Fraction(1, unit))
+        coded, scale = coding.valued(term)
         shift = 1 - coding.reach(coded).low
         self._coded, self._coding = added([coded, Polynomial.number(shift)]), coding
         self.scale = Scale(scale.offset - shift * scale.step, scale.step)

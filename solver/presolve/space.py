@@ -10,6 +10,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.lowering.algebra import Lattice, echelon, integer_solutions
 from frenicle.models.lowering.linear import over_blanks
 from frenicle.models.numbers import Array, Number, compact, simplest
+from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import Problem, copies
 from frenicle.models.values import Domain, Values
 from frenicle.solver.presolve.proofs import Impossible, NotWhole, Twins, Unavailable
@@ -42,15 +43,14 @@ class Space:
     @property
     def sum(self) -> Number | None:
         """The sum, if it is the same throughout."""
-        least, step = self.sums or (None, 1)
-        return None if step else least
-
-    @property
-    def sums(self) -> tuple[Number, Number] | None:
-        """If S is linear: one sum that whole t give, and the step between all such sums."""
         meaning = self.problem.sum_expression
         if meaning is None or meaning.degree > 1:
             return None
+        total, step = self.values_of(meaning)
+        return None if step else total
+
+    def values_of(self, meaning: Polynomial) -> tuple[Number, Number]:
+        """Return one value that whole t give a linear expression, and the step between all such."""
         unit, blanks = meaning.denominator, np.flatnonzero(~self.problem.clues.given).tolist()
         weights = meaning.weights
         slopes = self.lattice.basis @ np.array([weights.get(c, 0) * unit for c in blanks], object)

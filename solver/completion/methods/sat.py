@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from frenicle.models.constraints import EVERY_KIND
-from frenicle.models.errors import LimitError
 from frenicle.models.grid import Grid
 from frenicle.models.lowering.system import MAX_SOLVER_CELLS, System
 from frenicle.solver.completion.outcome import Outcome, Solved
@@ -89,17 +88,6 @@ def attempt(task: Task, turn: Turn) -> Outcome | None:
     elif options.avoid is None and task.hint is not None:
         built.hint(task.hint)
     return _solved(built, turn.stop, max_deterministic_time=turn.effort, **parameters)
-
-
-def least_sum(system: System, stop: Stop) -> Outcome:
-    """Find a completion with the least sum."""
-    from frenicle.models.lowering.cpsat import Model
-
-    built = Model(system)
-    built.model.minimize(built.sums[0])
-    if (outcome := _solved(built, stop)) is None:
-        raise LimitError("the time limit was reached")
-    return outcome
 
 
 def _style(style: int, system: System) -> dict[str, Any]:

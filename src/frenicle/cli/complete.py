@@ -8,8 +8,10 @@ from frenicle.api.completing import (
     completed,
     search_options,
 )
+from frenicle.api.goals import Goal
 from frenicle.api.posing import Posed, pose_empty, pose_in
 from frenicle.cli import describing, emitting, exits, options
+from frenicle.cli.progress import Bar, Standing
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
@@ -17,6 +19,7 @@ from frenicle.reports.completion_report import (
     Completion,
     completion_data,
     show_completion,
+    stopped_text,
     unknown_text,
     unread_data,
 )
@@ -32,6 +35,8 @@ from frenicle.solver.runtime.stop import Stop
 @click.option("--all", "every", is_flag=True, help="Stream every completion.")
 @click.option("--count", "tally", is_flag=True, help="Count the completions.")
 @click.option("--smallest-sum", is_flag=True, help="Find the least sum that can be had.")
+@click.option("--minimize", metavar="EXPR", help="Find the completion that makes this least.")
+@click.option("--maximize", metavar="EXPR", help="Find the completion that makes this greatest.")
 @click.option("--steps", is_flag=True, help="Show the way that a person would go.")
 @click.option("--engine", default="auto", metavar="E", help="auto, or cpsat alone [auto].")
 @options.limit
@@ -52,13 +57,15 @@ def command(
       frenicle complete grid.txt --steps
       frenicle complete --problem examples/sujiko.toml
       frenicle complete "8 . .; . . .; . . ." --all
+      frenicle complete --size 5 --maximize "r1c1 + r1c5 + r5c1 + r5c5"
       echo ". . .; . . .; . . ." | frenicle complete - --values primes --smallest-sum
     """
     names = "limit", "seed", "smallest_sum", "steps", "time_limit"
     limit, seed, least, steps, time_limit = map(given.pop, names)
     how = {name: given.pop(name) for name in ("engine", "workers")}
-    if every + tally + least > 1:
-        raise InputError("choose one of --all, --count and --smallest-sum")
+    minimize, maximize = given.pop("minimize"), given.pop("maximize")
+    if every + tally + least + (minimize is not None) + (maximize is not None) > 1:
+        raise InputError("choose one of --all, --count, --smallest-sum, --minimize and --maximize")
     if limit is not None and not every:
         raise InputError("--limit goes with --all")
     if seed is not None and (every or tally):
@@ -77,7 +84,9 @@ def command(
             raise
         return _unread(str(error), steps, tally, how["engine"], out)
     if search:
-        return _show(completed(posed, search, least, steps, stop), steps, out)
+        with Standing(posed.problem.notation.spelt) as shown:
+            result = completed(posed, search, Goal(least, minimize, maximize, shown), steps, stop)
+        return _show(result, steps, out)
     for note in posed.notes:
         log.info("%s", note)
     problem, how["time_limit"] = posed.problem, stop.remaining
@@ -97,11 +106,12 @@ def _posed(file: str | None, given: dict[str, Any], least: bool, stop: Stop) -> 
 
 def _show(result: Completion, steps: bool, out: emitting.CommandOutput) -> int:
     if result.status == "unknown":
-        text = unknown_text(result.reason, result.notes)
-        out.unfinished(text=text, data=completion_data(result, steps))
+        out.unfinished(text=stopped_text(result), data=completion_data(result, steps))
         return exits.STOPPED
     show_completion(result, out, steps)
-    return exits.IMPOSSIBLE if result.square is None else exits.ANSWERED
+    if result.square is None:
+        return exits.IMPOSSIBLE
+    return exits.ANSWERED if result.reason is None else exits.STOPPED
 
 
 def _unread(reason: str, steps: bool, tally: bool, engine: str, out: emitting.CommandOutput) -> int:
@@ -129,7 +139,6 @@ def _list(
 
 def _count(problem: Problem, how: dict[str, Any], out: emitting.CommandOutput) -> int:
     from frenicle.api.counting import count
-    from frenicle.cli.progress import Bar
     from frenicle.reports.count_report import completions_text, count_data
 
     with Bar(str(problem)) as bar:

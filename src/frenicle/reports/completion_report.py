@@ -15,11 +15,13 @@ from frenicle.models.grid import Grid
 from frenicle.models.lowering.in_letters import InLetters
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
+from frenicle.models.polynomials import S
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
 from frenicle.reports.letter_answers import as_grid, letter_lines, letters_text
 from frenicle.reports.notebook_figures import figure_html
+from frenicle.reports.optimum_text import optimum, standing
 from frenicle.reports.reasons import worded
 from frenicle.reports.square import Square, grid_of
 from frenicle.reports.step import Step, numbered
@@ -27,6 +29,7 @@ from frenicle.solver.presolve.proofs import Impossible
 
 if TYPE_CHECKING:
     from frenicle.reports.output import Output
+    from frenicle.solver.optimisation.objective import Objective
 
 MAX_MARKED = 10_000
 """A conflict in a grid with more cells than this is listed, not drawn."""
@@ -46,7 +49,7 @@ class Completion:
     """The problem that was answered, with any values that were assumed."""
     square: Square | None = None
     unique: bool | None = None
-    """Whether there is no other completion (of this sum, if the smallest), where known."""
+    """Whether there is no other completion (as good, if the best was sought), where known."""
     free: int = 0
     """If there are infinitely many completions, how many cells can be chosen before all follow."""
     forced: Cells = ()
@@ -56,7 +59,7 @@ class Completion:
     minimal: bool | None = None
     """If impossible, whether leaving out any one of those was seen to allow a completion."""
     reason: str | None = None
-    """Why it is impossible or unknown."""
+    """Why it is impossible or unknown, or why the search for the best was cut short."""
     notes: tuple[str, ...] = ()
     """What was assumed, and what other values would allow."""
     unknowns: Mapping[str, Number | None] = field(default_factory=dict, hash=False)
@@ -65,10 +68,15 @@ class Completion:
     """If they were asked for, the way to the completion."""
     otherwise: Square | None = None
     """If 1..cells was assumed and is impossible, a completion in other numbers."""
+    objective: Number | None = None
+    """If the best was sought, the best value that was found."""
+    bound: Number | None = None
+    """If the best was sought, a value that no completion is better than, by proof."""
+    optimal: bool | None = None
+    """If the best was sought, whether `square` is proved to be that."""
     _assumed: str | None = field(default=None, repr=False, compare=False)
     """The values that were assumed, such as "1 to 9", if it is impossible in them."""
-    _least: bool = field(default=False, repr=False, compare=False)
-    """Whether the smallest sum was asked for."""
+    _objective: "Objective | None" = field(default=None, repr=False, compare=False)
     _letters: Lettered | None = field(default=None, repr=False, compare=False)
     """The cells that hold letters, if it is impossible and they tie cells together."""
     _general: InLetters | None = field(default=None, repr=False, compare=False)
@@ -98,7 +106,7 @@ class Completion:
         grid = clues if self.square is None else grid_of(self.square)
         steps = bool(self.steps)
         shown = figure_html(grid, clues=clues.given, conflict=self.conflict, labelled=steps)
-        verdict = _summary(self) if self.square else [_headline(self)]
+        verdict = _summary(self) if self.square else [_headline(self), *_so_far(self)]
         shown += notebook.paragraphs([*verdict, *self.notes])
         if self.otherwise is not None:
             shown += self.otherwise._repr_html_()
@@ -111,7 +119,7 @@ class Completion:
 
 def _leading_letters(result: Completion) -> InLetters | None:
     """Return the answer in letters, unless it fills no blank or the asker is after numbers."""
-    numbers_wanted = result._least or (result._own_values and result.unique)
+    numbers_wanted = result._objective or (result._own_values and result.unique)
     general = result._general
     return general if general and general.fills and not numbers_wanted else None
 
@@ -131,11 +139,29 @@ def _headline(result: Completion) -> str:
     return f"{result.status.capitalize()}: {result.reason}."
 
 
-def _summary(result: Completion, least: bool = False) -> list[str]:
+def _so_far(result: Completion) -> list[str]:
+    """List what a search for the best had found and proved when it was stopped, if anything."""
+    if result._objective is None:
+        return []
+    said = standing(result._objective, result.objective, result.bound, result.problem)
+    return [said] if said else []
+
+
+def _opening(result: Completion) -> str:
+    """Give the sum, and what is known of the best if that was sought."""
+    problem, objective, said = result.problem, result._objective, []
+    if result.sum is not None and (objective is None or objective.term != S):
+        said.append(f"{problem.sum_noun.capitalize()} {problem.notation.spelt(result.sum)}.")
+    if objective is not None and result.objective is not None and result.optimal:
+        said.append(optimum(objective, result.objective, problem))
+    elif objective is not None:
+        said += [f"Not proved optimal: {result.reason}.", *_so_far(result)]
+    return "".join(f"{sentence} " for sentence in said)
+
+
+def _summary(result: Completion) -> list[str]:
     """List the lines that go under a completed grid."""
-    noun, spelt = result.problem.sum_noun, result.problem.notation.spelt
-    opening = f"The smallest {noun} is" if least else noun.capitalize()
-    total = "" if result.sum is None else f"{opening} {spelt(result.sum)}. "
+    spelt, total = result.problem.notation.spelt, _opening(result)
     letters = [
         f"{name} is not fixed" if value is None else f"{name} = {spelt(value)}"
         for name, value in result.unknowns.items()
@@ -143,7 +169,7 @@ def _summary(result: Completion, least: bool = False) -> list[str]:
     lines = [", ".join(letters)] if letters else []
     if not result.free:
         others = {True: "This is the only completion", False: "There are other completions"}
-        ending = " with it." if least else "."
+        ending = " with it." if result.optimal else "."
         known = "" if result.unique is None else others[result.unique] + ending
         return [(total + known).strip(), *lines] if total or known else lines
     free = "1 cell is" if result.free == 1 else f"{result.free} cells are"
@@ -190,6 +216,14 @@ def unknown_text(reason: str | None, notes: Sequence[str] = ()) -> str:
     return "\n".join([f"Unknown: {reason}. There may or may not be a completion.", *notes])
 
 
+def stopped_text(result: Completion) -> str:
+    """Say that a search was stopped with no completion to show, and what it had learnt."""
+    if result.objective is None:
+        return unknown_text(result.reason, [*_so_far(result), *result.notes])
+    advice = "To be given the best completion so far, ask for --minimize S."
+    return "\n".join([_headline(result), *_so_far(result), advice, *result.notes])
+
+
 def unread_data(reason: str, steps: bool) -> dict[str, object]:
     """Make the JSON of a completion that was stopped before its problem had been read."""
     placeholder = make_problem("none", 1)
@@ -204,6 +238,7 @@ def completion_data(result: Completion, steps: bool) -> dict[str, object]:
     data["unknowns"] = dict(result.unknowns)
     data["expressions"], data["sum_expression"] = result.expressions, result.sum_expression
     data["otherwise"] = None if result.otherwise is None else grid_of(result.otherwise)
+    data |= {"objective": result.objective, "bound": result.bound, "optimal": result.optimal}
     if steps:
         data["steps"] = list(map(vars, result.steps))
     return data
@@ -216,9 +251,9 @@ def show_completion(
     clues, data = _clues(result), completion_data(result, steps)
     if result.square is not None:
         grid = grid_of(result.square)
-        said, way = _summary(result, result._least), numbered(result.steps)
+        said, way = _summary(result), numbered(result.steps)
         if out.format not in REPORTS:
-            for note in result.notes:
+            for note in (*said[:1], *result.notes) if result.optimal is False else result.notes:
                 log.info("%s", note)
         remarks = "".join(f"\n# {line}" for line in [*said, *result.notes, *way])
         text = grid_text(grid) + remarks if out.format == "text" else None

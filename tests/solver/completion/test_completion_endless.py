@@ -126,7 +126,7 @@ def test_the_smallest_sums_of_prime_squares(order, least):
 
 @pytest.mark.parametrize("in_turn", [300, 1])
 def test_the_smallest_sum_agrees_with_brute_force(in_turn, monkeypatch):
-    monkeypatch.setattr("frenicle.solver.completion.smallest.TRIED_IN_TURN", in_turn)
+    monkeypatch.setattr("frenicle.solver.optimisation.probing.TRIED_IN_TURN", in_turn)
     rng = random.Random(in_turn)
     for family, size in [("blocks", (2, 3)), ("semimagic", (2, 3))] * 3:
         values = rng.sample(range(-6, 9), 9)

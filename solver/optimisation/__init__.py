@@ -1,0 +1,1 @@
+"""The completion that makes an expression least or greatest."""
