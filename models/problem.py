@@ -53,7 +53,7 @@ class Problem:
     notation: Notation = field(default=Notation.FRACTIONS, compare=False)
     """How its numbers are written for a reader."""
     recipe: Recipe | None = field(default=None, compare=False)
-    """It has one if it is a grid that a user asked for."""
+    """It has one if it is a grid with just the rules that a user gave."""
 
     def __repr__(self) -> str:
         return f"<Problem {self}>"

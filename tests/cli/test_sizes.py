@@ -32,10 +32,11 @@ def test_counts_longer_than_python_would_write(cli, format):
     assert sys.get_int_max_str_digits() == limit
 
 
-def test_a_count_too_long_for_a_workbook(cli, tmp_path):
-    file = tmp_path / "long.xlsx"
+@pytest.mark.parametrize(("name", "limit"), [("long.xlsx", "32,767"), ("long.png", "200")])
+def test_a_count_too_long_for_its_format(cli, tmp_path, name, limit):
+    file = tmp_path / name
     ran = cli(f"count none 9000x1..9000x1 --values 1..10000 --repeats --raw --output {file}")
-    assert ran.code == 2 and "32,767 digits" in ran.err and not file.exists()
+    assert ran.code == 2 and f"{limit} digits" in ran.err and not file.exists()
 
 
 @pytest.mark.parametrize(

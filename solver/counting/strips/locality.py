@@ -120,7 +120,7 @@ def _local_recipe(problem: Problem) -> Recipe:
     """Refuse all that is not local but the user's own rules."""
     recipe = problem.recipe
     if recipe is None:
-        raise NotLocalError(f"the {problem.figure.noun} is no grid")
+        raise NotLocalError(f"the {problem.figure.noun} is no grid that takes other sizes")
     for name in problem.family.split("+"):
         if name not in LOCAL_FAMILIES:
             raise NotLocalError(f"the rules of {name} reach across the whole grid")

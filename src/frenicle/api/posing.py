@@ -78,7 +78,7 @@ def _posed_from(question: Asked, stop: Stop) -> Posed:
     setting, read = question.setting, question.grids[0]
     bare, letters = setting.problem_for(read), read if isinstance(read, Lettered) else None
     ties = letters.ties if letters else []
-    bare = replace(bare, constraints=(*bare.constraints, *ties))
+    bare = replace(bare, constraints=(*bare.constraints, *ties), recipe=None)
     clues, notes = blanked(read, bare), list(question.notes)
     marks = read.numbers[read.given & ~clues.given].tolist()
     if marks == [0]:

@@ -98,7 +98,7 @@ def count_by_size(
 def _lengths(problem: Problem, rows: range | None, columns: range | None) -> tuple[int, range]:
     """Return the side that varies, which is 0 for the rows, and its lengths."""
     if problem.recipe is None:
-        raise InputError(f"the {problem.figure.noun} is no grid, so it has no side to vary")
+        raise InputError(f"the {problem.figure.noun} is no grid that takes other sizes")
     if problem.clues.given.any():
         raise InputError("clues need one size, not a range")
     if (rows is None) == (columns is None):

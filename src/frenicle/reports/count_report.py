@@ -5,10 +5,12 @@ from dataclasses import astuple, dataclass, field
 from operator import sub
 from typing import TYPE_CHECKING, Any
 
+from frenicle.formats.kinds import PICTURES
 from frenicle.formats.write import notebook
 from frenicle.formats.write.columns import aligned
 from frenicle.formats.write.count_tables import BFile, CountTable, long_integers
 from frenicle.formats.write.styles import spell
+from frenicle.models.errors import InputError
 from frenicle.models.figures.figure import Figure
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
 
 BAR = 24
 """The length of a chart's longest bar, in characters."""
+MAX_CHARTED = 200
+"""The digits of the largest count in a chart by size. Its axis is in floating point."""
 STOPPED = "Stopped at the time limit, with no count."
 STOPPED_READING = "Stopped at the time limit, while the problem was read."
 
@@ -191,6 +195,8 @@ def show_sizes(
 
     `index` names what those numbers are, such as "order".
     """
+    if out.format in PICTURES and any((count.raw or 0) >= 10**MAX_CHARTED for count in counts):
+        raise InputError(f"a chart shows counts of {MAX_CHARTED} digits at most: take fewer sizes")
     assert counts[0]._asked and counts[-1]._asked
     up_to, first, last = counts[0].up_to, counts[0]._asked[0], counts[-1]._asked[0]
     columns = _columns("size", counts[0], up_to not in _PLAIN)
