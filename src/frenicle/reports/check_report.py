@@ -78,7 +78,8 @@ class Check:
 
     def _repr_html_(self) -> str:
         assert self._given
-        lines = [*map(str, self.violations), f"properties: {', '.join(self.properties) or 'none'}"]
+        lines = _findings(self, self._given, SHOWN)
+        lines.append(f"properties: {', '.join(self.properties) or 'none'}")
         drawn = figure_html(self._given, _headline(self, self._given), faults=self.violations)
         return drawn + notebook.paragraphs(lines)
 

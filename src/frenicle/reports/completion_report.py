@@ -19,6 +19,7 @@ from frenicle.models.polynomials import S
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
+from frenicle.reports.json_fields import public_fields
 from frenicle.reports.letter_answers import as_grid, letter_lines, letters_text
 from frenicle.reports.notebook_figures import figure_html
 from frenicle.reports.optimum_text import optimum, standing
@@ -240,7 +241,7 @@ def completion_data(result: Completion, steps: bool) -> dict[str, object]:
     data["otherwise"] = None if result.otherwise is None else grid_of(result.otherwise)
     data |= {"objective": result.objective, "bound": result.bound, "optimal": result.optimal}
     if steps:
-        data["steps"] = list(map(vars, result.steps))
+        data["steps"] = list(map(public_fields, result.steps))
     return data
 
 

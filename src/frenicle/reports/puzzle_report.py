@@ -7,6 +7,7 @@ from frenicle.formats.write.styles import grid_text
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.reports.instructions import instructions, stated_sum
+from frenicle.reports.json_fields import public_fields
 from frenicle.reports.notebook_figures import figure_html
 from frenicle.reports.reasons import worded
 from frenicle.reports.square import ClueRows, Square, grid_of
@@ -95,7 +96,7 @@ def puzzle_data(puzzle: Puzzle, steps: bool) -> dict[str, object]:
     if puzzle.pupil:
         data["pupil"] = puzzle.pupil
     if steps:
-        data["steps"] = list(map(vars, puzzle.steps))
+        data["steps"] = list(map(public_fields, puzzle.steps))
     return data
 
 

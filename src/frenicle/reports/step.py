@@ -1,7 +1,7 @@
 """One step of a worked solution. It is apart from `telling/`, which only steps need to load."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from frenicle.models.numbers import Number
 
@@ -16,6 +16,12 @@ class Step:
     technique: str
     """One of sum, centre, line, unused, compare, algebra, trial and choice."""
     text: str
+    _lit: tuple[int, ...] = field(default=(), repr=False, compare=False)
+
+
+def lit_cells(step: Step) -> tuple[int, ...]:
+    """List the cells of the lines that a step reasons from, by their index in reading order."""
+    return step._lit
 
 
 def numbered(steps: Sequence[Step]) -> list[str]:

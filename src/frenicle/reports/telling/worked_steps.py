@@ -11,6 +11,7 @@ from frenicle.reports.telling.equation_text import sentence
 from frenicle.reports.telling.names import Names
 from frenicle.reports.telling.solved_equations import solved
 from frenicle.solver.puzzles.steps import moves
+from frenicle.solver.puzzles.steps.facts import Fact
 from frenicle.solver.puzzles.steps.moves import Move
 
 
@@ -22,9 +23,25 @@ def in_words(
         cell = (
             problem.figure.position(move.variable) if 0 <= move.variable < problem.cells else None
         )
-        steps.append(Step(cell, move.value, move.technique.value, _told(move, names)))
+        used = {at for fact in _facts_used(move) for at in fact.without_letters.variables}
+        lit = tuple(sorted(variable for variable in used if 0 <= variable < problem.cells))
+        steps.append(Step(cell, move.value, move.technique.value, _told(move, names), lit))
         names.known[move.variable] = move.value
     return tuple(steps)
+
+
+def _facts_used(move: Move) -> list[Fact]:
+    match reason := move.reason:
+        case moves.Shared():
+            return list(reason.lines)
+        case moves.Centred():
+            return [reason.fact]
+        case moves.Solves():
+            return [fact for fact, _ in reason.mixture]
+        case moves.Narrowed():
+            return [fact for fits in reason.fits for fact, _ in fits.mixture]
+        case _:
+            return []
 
 
 def _told(move: Move, names: Names) -> str:
