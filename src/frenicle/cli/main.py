@@ -23,6 +23,7 @@ COMMANDS = [
     "puzzle",
     "symmetry",
     "model",
+    "serve",
 ]
 """Each is the `command` of the module of that name, and returns its exit code."""
 

@@ -1,0 +1,1 @@
+"""The page of `frenicle serve`. Its routes are not public."""

@@ -1,0 +1,1 @@
+"""What the page can ask for. Each job reads a form, calls the library and yields its replies."""
