@@ -1,13 +1,19 @@
 import io
 import json
+import os
 import shlex
 import signal
+import sys
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
 
-from frenicle.cli.main import run
+# Without stored bytecode, each command under test would spend seconds on compiling its libraries.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# numpy's threads would only spin, and take the other workers' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -30,6 +36,7 @@ class Ran:
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Run a command line in this process: `cli("count blocks 3", stdin="...")`."""
+    from frenicle.cli.main import run
 
     def call(line, stdin=""):
         data = stdin if isinstance(stdin, bytes) else stdin.encode()
