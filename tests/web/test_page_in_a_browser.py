@@ -165,11 +165,11 @@ def test_a_pasted_question_outlasts_an_error_and_a_reload(screen):
     screen.page.reload()
     expect(screen.verdict).to_contain_text("Sum 18")
     expect(screen.field("grid")).to_have_value(question)
-    screen.section.locator(".editor input").last.fill("9")
+    screen.section.locator(".editor input").last.fill("8 1/2")
     expect(screen.field("sum")).to_have_value("18")
     screen.press("Complete")
     expect(screen.verdict).to_contain_text("Impossible")
-    assert screen.marked("conflict")
+    assert 8 in screen.marked("conflict")
 
 
 def test_a_figure_is_pasted_typed_into_and_checked(screen):

@@ -53,7 +53,7 @@ def answer(form: Form, reply: Reply) -> None:
             due = time.monotonic() + SECONDS_BETWEEN_REPORTS
             reply(progress=done / pieces)
 
-    with blaming("sum" if sums else "values" if form.text("values") else "size"):
+    with blaming("sum" if sums else "size" if problem.uses_all_values else "values"):
         counted = count(problem, sums=sums, progress=progress)
     if not counted.complete:
         raise LimitError(STOPPED)

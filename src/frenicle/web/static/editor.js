@@ -1,4 +1,4 @@
-// A drawn figure with a box to type into on each cell, and its cells as one line of text.
+// A drawn figure with a box to type into on each cell, and its cells as text.
 
 import { cellsOf, drawing, element } from "./dom.js";
 
@@ -43,17 +43,20 @@ export class Editor {
     }));
   }
 
+  /** Cells such as 1 1/2 need bars round them. */
   get text() {
-    const words = this.words;
-    const gap = words.flat().some((word) => /\s/.test(word)) ? " | " : " ";
-    return words.map((row) => row.map((word) => word || ".").join(gap)).join("; ");
+    const rows = this.words.map((row) => row.map((word) => word || "."));
+    if (!rows.flat().some((word) => /[\s,;]/.test(word))) return rows.map((row) => row.join(" ")).join("; ");
+    return rows.map((row) => `| ${row.join(" | ")} |`).join("\n");
   }
 
   /** Fill the boxes from a text such as `text` gives, and return false if it is not one. */
   take(text) {
-    const words = text.split("; ").map((row) => row.split(text.includes(" | ") ? " | " : " "));
+    const words = /[\n|]/.test(text)
+      ? text.split("\n").map((row) => ` ${row} `.split(" | ").slice(1, -1))
+      : text.split("; ").map((row) => row.split(" "));
     const lengths = (rows) => rows.map((row) => row.length).join();
-    if (/\n/.test(text) || lengths(words) !== lengths(this.rows)) return false;
+    if (lengths(words) !== lengths(this.rows)) return false;
     this.words = words.map((row) => row.map((word) => (word === "." ? "" : word)));
     return true;
   }
