@@ -27,6 +27,16 @@ def worksheets(folder):
         row(grade, *(f"{seconds:.1f}" for seconds in medians))
 
 
+def class_sets(folder):
+    heading("Thirty pupils, six puzzles each, with keys", "PDF")
+    for kind in ("magic 3 --values 1..30 --difficulty easy", "magic 4 --difficulty medium", "suko"):
+        line = f"puzzle {kind} --number 6 --pupils 30 --key apart -o {folder}/class.pdf"
+        times = [
+            run(sys.executable, *f"-m frenicle {line} --seed {k}".split()).wall for k in range(3)
+        ]
+        row(f"`{kind}`", f"{statistics.median(times):.1f}")
+
+
 def steps(folder):
     heading("Order", "Grids", "Median", "Slowest", "Slowest without steps")
     path = Path(folder, "grid.txt")
@@ -53,4 +63,5 @@ def steps(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         worksheets(scratch)
+        class_sets(scratch)
         steps(scratch)

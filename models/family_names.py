@@ -12,6 +12,7 @@ from frenicle.models.families import FAMILIES, Layout
 from frenicle.models.figures.drawing import MAX_FIGURE_CELLS, Drawing
 from frenicle.models.figures.figure import Figure, Listed
 from frenicle.models.figures.shapes import FIGURES
+from frenicle.models.newspapers import NEWSPAPERS
 from frenicle.models.numbers import whole
 
 _ALIASES = {"sturdy": "blocks", "semi-magic": "semimagic", "bordered": "concentric"}
@@ -24,9 +25,9 @@ def family_names(family: str) -> list[str]:
     for name in names:
         if re.fullmatch(r"(magic[- ]?)?squares?", name):
             raise InputError(f"unknown family {quoted(name)}. Did you mean 'magic'?")
-        if name not in FAMILIES and name not in FIGURES:
-            raise unknown("family", name, [*FAMILIES, *FIGURES, "sturdy", "bordered"])
-        if name in FIGURES and len(set(names)) > 1:
+        if name not in (*FAMILIES, *FIGURES, *NEWSPAPERS):
+            raise unknown("family", name, [*FAMILIES, *FIGURES, *NEWSPAPERS, "sturdy", "bordered"])
+        if name not in FAMILIES and len(set(names)) > 1:
             raise InputError(f"{name} is a figure of its own, and joins no other family: add rules")
     return list(dict.fromkeys(names))
 

@@ -13,6 +13,7 @@ from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid, Shape, Size, as_shape
 from frenicle.models.interruption import heeding
+from frenicle.models.newspapers import GRID, NEWSPAPERS, as_totals, rules_of
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number, exact
 from frenicle.models.parsing.budget import Budget, OverBudgetError
@@ -63,10 +64,11 @@ def make_problem(
     block: Size | None = None,
     wrap: bool = False,
     step: int | str | None = None,
+    totals: object = None,
     rules: Iterable[Rule | str] = (),
 ) -> Problem:
     """Check a user's arguments, and make the problem that they describe, with no clues."""
-    return framed(frame_of(family, size, block, wrap, step), values, sum, repeats, rules)
+    return framed(frame_of(family, size, block, wrap, step, totals), values, sum, repeats, rules)
 
 
 def resized(problem: Problem, shape: Shape) -> Problem:
@@ -78,19 +80,25 @@ def resized(problem: Problem, shape: Shape) -> Problem:
     return replace(made, notation=problem.notation)
 
 
-def frame_of(family: str, size: Size, block: Size | None, wrap: bool, step: object) -> Frame:
+def frame_of(
+    family: str, size: Size, block: Size | None, wrap: bool, step: object, totals: object = None
+) -> Frame:
     names, wrap = family_names(family), as_flag(wrap, "wrap")
     family = "+".join(names)
     if (block is not None or wrap) and "blocks" not in names:
-        advice = "" if family in FIGURES else f": try {family}+blocks"
+        advice = "" if family in (*FIGURES, *NEWSPAPERS) else f": try {family}+blocks"
         part = "wrap" if block is None else "block"
         raise PartError(f"block and wrap apply to the blocks family{advice}", part)
     if step is not None and family != "star":
         raise PartError(f"a step applies to the star, not to {family}", "step")
+    if family in NEWSPAPERS:
+        return _newspaper(family, size, totals)
+    if totals is not None:
+        raise PartError(f"totals apply to sujiko and suko, not to {family}", "totals")
     if family in FIGURES:
-        drawing, totals = family_figure(family, size, step)
+        drawing, lines = family_figure(family, size, step)
         changes = [f"step {drawing.step}"] if drawing.step else []
-        return Frame(family, drawing, totals, rules_in_words(family), changes)
+        return Frame(family, drawing, lines, rules_in_words(family), changes)
     figure = Rectangle(as_shape(size))
     layout = Layout(figure.shape, (2, 2) if block is None else as_shape(block, "block size"), wrap)
     constraints = family_rules(family, layout)
@@ -105,6 +113,16 @@ def frame_of(family: str, size: Size, block: Size | None, wrap: bool, step: obje
         wording.append("Blocks wrap round the edges.")
     recipe = Recipe(None if block is None else layout.block, wrap)
     return Frame(family, figure, constraints, wording, changes, recipe)
+
+
+def _newspaper(family: str, size: Size, totals: object) -> Frame:
+    if as_shape(size) != GRID.shape:
+        raise InputError(f"a {family} is {GRID}, not {Rectangle(as_shape(size))}")
+    try:
+        printed = () if totals is None else as_totals(family, totals)
+    except InputError as error:
+        raise PartError(str(error), "totals") from None
+    return Frame(family, replace(GRID, printed=printed), rules_of(printed), NEWSPAPERS[family])
 
 
 def framed(

@@ -3,13 +3,12 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
 
 import numpy as np
 
 from frenicle.models.constraints import Comparison
+from frenicle.models.errors import InputError
 from frenicle.models.grid import Grid
-from frenicle.models.notation import Notation, decimal_places
 from frenicle.models.numbers import Array, Number, simplest
 from frenicle.models.polynomials import Polynomial
 
@@ -77,25 +76,12 @@ class Lettered(Grid):
         return found
 
 
-def expression_text(expression: Polynomial, notation: Notation = Notation.FRACTIONS) -> str:
-    """Write an expression in letters as a textbook does, with no spaces and a plus term first.
-
-    >>> a = Polynomial.total([ord("a")])
-    >>> [expression_text(each) for each in (a + 3, a * -3 + 7, a * Fraction(3, 2) - 1)]
-    ['a+3', '7-3a', '3a/2-1']
-    """
-    terms = sorted(expression.terms, key=lambda term: (-len(term[0]), term[0]))
-    if leading := next((term for term in terms if term[1] > 0), None):
-        terms = [leading, *(term for term in terms if term != leading)]
-    text = ""
-    for monomial, factor in terms:
-        powers = ((chr(letter), len(list(run))) for letter, run in groupby(monomial))
-        letters = "".join(name if power == 1 else f"{name}^{power}" for name, power in powers)
-        if notation is Notation.DECIMALS and decimal_places(factor):
-            top, bottom = notation.spelt(abs(factor)), 1
-        else:
-            top, bottom = str(abs(factor.numerator)), factor.denominator
-        text += "-" if factor < 0 else "+"
-        text += letters if letters and top == "1" else top + letters
-        text += f"/{bottom}" if bottom > 1 else ""
-    return text.removeprefix("+") or "0"
+def cell_expressions(grid: Lettered) -> list[Polynomial]:
+    """List what each cell holds. A blank is refused."""
+    held = {at: Polynomial.number(value) for at, value in grid.entries().items()}
+    held |= {at: expression for at, expression, _ in grid.expressions}
+    for at in range(grid.figure.cells):
+        if at not in held:
+            where = grid.figure.place(at)
+            raise InputError(f"the square has a blank at {where}. To fill blanks, use complete")
+    return [held[at] for at in range(grid.figure.cells)]

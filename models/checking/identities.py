@@ -11,28 +11,17 @@ from frenicle.models.checking.faults import Violation
 from frenicle.models.constraints import Comparison, Constraint, Total
 from frenicle.models.errors import InputError, quoted
 from frenicle.models.figures.figure import Figure
+from frenicle.models.letter_text import expression_text
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Number
 from frenicle.models.polynomials import SUM, Polynomial
 from frenicle.models.problem import Problem
-from frenicle.models.unknowns import Lettered, expression_text
 
 MAX_TERMS = 2000
 """A product of cells is not multiplied out past so many terms."""
 
 Broken = tuple[str, Sequence[int], Polynomial, Polynomial]
 """A rule's name, its cells, what it comes to, and what it should."""
-
-
-def cell_expressions(grid: Lettered) -> list[Polynomial]:
-    """List what each cell holds. A blank is refused."""
-    held = {at: Polynomial.number(value) for at, value in grid.entries().items()}
-    held |= {at: expression for at, expression, _ in grid.expressions}
-    for at in range(grid.figure.cells):
-        if at not in held:
-            where = grid.figure.place(at)
-            raise InputError(f"the square has a blank at {where}. To fill blanks, use complete")
-    return [held[at] for at in range(grid.figure.cells)]
 
 
 def _worked_out(expression: Polynomial, cells: Sequence[Polynomial]) -> Polynomial:

@@ -11,19 +11,27 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
-from frenicle.models.numbers import Array
+from frenicle.models.numbers import Array, Number
 
 T = TypeVar("T")
 Shape: TypeAlias = tuple[int, int]
 
 MAX_MOVES = 5_000
 """The most rotations and reflections that are ever listed."""
+
+
+class PrintedTotal(NamedTuple):
+    """A total that is printed on a figure: in a circle among its cells, or else by their colour."""
+
+    cells: tuple[int, ...]
+    total: Number
+    colour: str | None = None
 
 
 class Figure(ABC):
@@ -42,6 +50,8 @@ class Figure(ABC):
     """What rules call the cells, where that is not r1c1 and so on."""
     places: tuple[str, ...] = ()
     """What messages call the cells, where that is not by row and column."""
+    printed: tuple[PrintedTotal, ...] = ()
+    """The totals of a Sujiko or a Suko, to be drawn. Solvers have them as constraints."""
 
     @property
     def cells(self) -> int:

@@ -1,11 +1,11 @@
 """The rectangle of cells, with its rotations and reflections."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from frenicle.models.figures.figure import Figure, Shape
+from frenicle.models.figures.figure import Figure, PrintedTotal, Shape
 from frenicle.models.numbers import Array
 
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {
@@ -33,6 +33,7 @@ class Rectangle(Figure):
 
     is_grid = True
     shape: Shape
+    printed: tuple[PrintedTotal, ...] = field(default=(), compare=False, repr=False)
 
     @cached_property
     def rows(self) -> tuple[int, ...]:  # type: ignore[override]

@@ -6,11 +6,12 @@ from fractions import Fraction
 import numpy as np
 
 from frenicle.models.constraints import Comparison, Total
+from frenicle.models.letter_text import expression_text
 from frenicle.models.lowering.algebra import echelon
 from frenicle.models.lowering.linear import dense, over_cells
 from frenicle.models.polynomials import Polynomial
 from frenicle.models.problem import Problem
-from frenicle.models.unknowns import Lettered, expression_text
+from frenicle.models.unknowns import Lettered
 
 MAX_CELLS_IN_LETTERS = 400
 

@@ -14,6 +14,7 @@ import numpy as np
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.errors import ImpossibleError, InputError, LimitError
 from frenicle.models.numbers import Array
+from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
 from frenicle.solver.counting.listing import listed
 from frenicle.solver.counting.request import Request
@@ -41,6 +42,13 @@ def grade(told: Problem, square: Array, given: Array, stop: Stop) -> Grade | Non
     return grade_of(worked(posed, square, stop, unique=True))
 
 
+def described(wanted: Grade | None, givens: int | None) -> str:
+    asked = f"{wanted.value} puzzle" if wanted else "puzzle"
+    if givens is not None:
+        asked += " with 1 clue" if givens == 1 else f" with {givens} clues"
+    return asked
+
+
 def graded(
     problem: Problem,
     wanted: Grade,
@@ -54,9 +62,7 @@ def graded(
 
     Raises ImpossibleError if there is no such puzzle, and LimitError if none is found.
     """
-    asked = f"{wanted.value} puzzle"
-    if givens is not None:
-        asked += " with 1 clue" if givens == 1 else f" with {givens} clues"
+    asked = described(wanted, givens)
     if givens == problem.cells:
         raise ImpossibleError(f"there is no {asked} ({problem}): that leaves no blank")
     if wanted is Grade.HARD and is_algebra(problem):
@@ -70,7 +76,7 @@ def graded(
         ):
             return square
         assert not isinstance(square, Impossible)
-        if found := _attempt(
+        if found := attempt(
             as_told(problem, square, hide_sum), square, wanted, givens, rng, workers, stop
         ):
             return found
@@ -85,7 +91,7 @@ def graded(
     raise ImpossibleError(f"there is no {asked} ({problem}): every puzzle was tried")
 
 
-def _attempt(
+def attempt(
     problem: Problem,
     square: Array,
     wanted: Grade,
@@ -94,10 +100,15 @@ def _attempt(
     workers: int,
     stop: Stop,
 ) -> Thinned | None:
+    """Take clues out of one square, and return the puzzle if it is the kind that is wanted."""
     full, facts = problem.filled(square), facts_of(problem)
     given = np.ones(problem.shape, dtype=bool)
     level = Grade.EASY if wanted is Grade.EASY else Grade.MEDIUM
-    for cell in rng.permutation(np.flatnonzero(~problem.clues.given)).tolist():
+    kept = problem.clues.given.copy()
+    lines = [fact.variables[1:] for fact in facts if fact.variables[:1] == (SUM,)]
+    if wanted is Grade.EASY and lines and problem.sum is None and 0 not in problem.sums_from_values:
+        kept.flat[list(lines[rng.integers(len(lines))])] = True  # a full line shows the sum
+    for cell in rng.permutation(np.flatnonzero(~kept)).tolist():
         given.flat[cell] = False
         given.flat[cell] = not falls_to(level, problem, facts, full.keeping(given), stop)
     if wanted is Grade.HARD:

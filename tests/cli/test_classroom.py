@@ -104,7 +104,7 @@ def test_a_sheet_states_everything_and_has_its_key(cli, tmp_path, format):
     wanted = ["have one sum", "r3c3", "1 to 9, each once", f"sum {made['sum']}", "medium"]
     if format == "svg":
         wanted = ["2×2 block", "r3c3", "1 to 9, each once", f">{made['sum']}<", "Medium"]
-    assert [words for words in [*wanted, "1. The sum is given"] if words not in text] == []
+    assert [words for words in [*wanted, "The sum is given"] if words not in text] == []
     if format != "svg":
         assert frenicle.read(path, many=True) == [made["clues"], made["solution"]]
 

@@ -11,6 +11,7 @@ import numpy as np
 from frenicle.models.errors import InputError, LimitError
 from frenicle.models.grid import Grid
 from frenicle.models.numbers import Array, item
+from frenicle.models.polynomials import SUM
 from frenicle.models.problem import Problem
 from frenicle.models.unknowns import Lettered
 from frenicle.models.values import Domain
@@ -20,7 +21,7 @@ from frenicle.solver.completion.task import Options
 from frenicle.solver.puzzles.steps import techniques
 from frenicle.solver.puzzles.steps.board import Board
 from frenicle.solver.puzzles.steps.facts import Fact, expressions_of, facts_of
-from frenicle.solver.puzzles.steps.moves import Chosen, Move, Technique, Tried
+from frenicle.solver.puzzles.steps.moves import Centred, Chosen, Move, Solves, Technique, Tried
 from frenicle.solver.puzzles.steps.techniques import MAX_TRIED, Finder
 from frenicle.solver.runtime.stop import Stop
 
@@ -135,9 +136,18 @@ def _by_search(board: Board, square: Array, unique: bool | None, stop: Stop) -> 
     return Move(Technique.TRIAL, cell, value, Tried(listed, tuple(failures)))
 
 
+def _is_plain_sum(move: Move) -> bool:
+    """Tell whether a move finds a sum, other than a hidden one that takes more than a line."""
+    reason = move.reason
+    reasoned = isinstance(reason, Centred) or (
+        isinstance(reason, Solves) and len(reason.mixture) > 1
+    )
+    return move.technique is Technique.SUM and not (reasoned and move.variable == SUM)
+
+
 def grade_of(moves: Iterable[Move]) -> Grade | None:
     """Grade a solution by its hardest move. One that fills no blank has no grade."""
-    used = {move.technique for move in moves} - {Technique.SUM}
+    used = {move.technique for move in moves if not _is_plain_sum(move)}
     if not used:
         return None
     if Technique.TRIAL in used:

@@ -15,7 +15,7 @@ from frenicle.api.stated import Asked, asked
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.checking.dudeney import dudeney_group
 from frenicle.models.checking.faults import Violation, mending_swap, violations
-from frenicle.models.checking.identities import cell_expressions, compared, letter_violations
+from frenicle.models.checking.identities import compared, letter_violations
 from frenicle.models.checking.properties import lacks_core, properties, solutions_among
 from frenicle.models.constructions.recognition import recognised
 from frenicle.models.errors import InputError
@@ -23,11 +23,12 @@ from frenicle.models.families import FAMILIES, Layout
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Grid, Size
+from frenicle.models.letter_text import expression_text
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
-from frenicle.models.unknowns import Lettered, expression_text
+from frenicle.models.unknowns import Lettered, cell_expressions
 from frenicle.models.values import Domain
 from frenicle.reports.check_report import Check, Claim
 from frenicle.reports.square import Square, square_in

@@ -54,7 +54,7 @@ def labelling(
         raise InputError("with no values on the vertices, each must have an edge")
     if len(graph) + graph.number_of_edges() > MAX_GROUP_CELLS:
         raise InputError(f"a graph has {MAX_GROUP_CELLS:,} vertices and edges at most")
-    if strays := [key for key in ("block", "wrap", "step") if options.get(key)]:
+    if strays := [key for key in ("block", "wrap", "step", "totals") if options.get(key)]:
         raise InputError(f"{strays[0]} does not apply to a graph")
     drawing, lines = graph_plan(graph, kind == "edge-magic", vertices, automorphisms).drawn()
     wording = _RULES[kind] if vertices else "The edges that meet at a vertex have one sum."

@@ -70,6 +70,25 @@ def program_maker(command: str | Sequence[str]) -> Maker:
     return Maker(command if isinstance(command, str) else shlex.join(words), "printed", make)
 
 
+def program_makers(commands: Sequence[str | Sequence[str]]) -> list[Maker]:
+    """Make a maker of each different command. Among several, one that cannot be run just fails."""
+
+    def maker_of(command: str | Sequence[str]) -> Maker:
+        try:
+            return program_maker(command)
+        except InputError as error:
+            if len(commands) == 1:
+                raise
+            why = str(error)
+
+        def fail(*_: object) -> Grid:
+            raise Failure(why)
+
+        return Maker(str(command), "printed", fail)
+
+    return list({maker.name: maker for maker in map(maker_of, commands)}.values())
+
+
 def _printed_square(
     run_on: Callable[..., "Run"], order: int, shape: Shape, expected: Expected
 ) -> Grid:

@@ -12,6 +12,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.grid import Grid, Size, as_shape
+from frenicle.models.newspapers import GRID, NEWSPAPERS
 from frenicle.models.numbers import item
 from frenicle.models.problem import Problem, copies
 from frenicle.models.unknowns import Lettered
@@ -64,6 +65,8 @@ def pose_in(
 
 def pose_empty(setting: Setting, size: Size | None, stop: Stop) -> Posed | None:
     """Pose the setting's own problem, or an empty figure. Returns None if it has no size."""
+    if setting.family in NEWSPAPERS and size is None:
+        size = GRID.shape
     sought = setting.expected(size)
     if setting.problem is not None:
         return Posed(setting.problem)

@@ -1,7 +1,7 @@
 """Making problems."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import numpy as np
@@ -34,6 +34,7 @@ class ProblemOptions(TypedDict, total=False):
     block: Size | None
     wrap: bool
     step: int | str | None
+    totals: str | Sequence[object] | None
     rules: Iterable[Rule | str]
 
 
@@ -50,6 +51,7 @@ def problem(
     - `repeats`: let any value be used any number of times.
     - `block`, `wrap`: for `blocks`, the size of a block, and whether blocks wrap round the edges.
     - `step`: for `star`, how many points on each line reaches.
+    - `totals`: for `sujiko` and `suko`, the totals that are printed, such as `"21 15 27 22"`.
     - `rules`: further rules, as text such as `"r1c1 < r4c4"` or made with `rule`.
 
     >>> import frenicle

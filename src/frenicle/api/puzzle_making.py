@@ -12,6 +12,7 @@ from frenicle.api.problems import as_problem
 from frenicle.api.steps import refuse_long_steps
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import ImpossibleError, InputError, LimitError, as_flag, unknown
+from frenicle.models.newspapers import NEWSPAPERS
 from frenicle.models.numbers import as_seed, whole
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log
@@ -20,6 +21,7 @@ from frenicle.reports.square import solution
 from frenicle.reports.telling.worked_steps import in_words
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.puzzles.grading import as_told, graded
+from frenicle.solver.puzzles.newspapers import set_totals
 from frenicle.solver.puzzles.puzzles import Thinned, emptied, thinned
 from frenicle.solver.puzzles.steps.working import MAX_WORKED_CELLS, Grade, grade_of, worked
 from frenicle.solver.puzzles.variety import wider_values
@@ -107,7 +109,10 @@ def puzzles(
     )
 
     def make() -> Puzzle:
-        if empty:
+        posed = problem
+        if problem.family in NEWSPAPERS and not problem.figure.printed:
+            posed, found = set_totals(problem, grade, givens, rng, threads, stop)
+        elif empty:
             found = emptied(problem, rng, threads, stop)
         elif grade is None:
             found = thinned(problem, givens, rng, threads, stop, hide_sum)
@@ -115,7 +120,7 @@ def puzzles(
             found = graded(problem, grade, givens, rng, threads, stop, hide_sum)
         if isinstance(found, Impossible):
             raise ImpossibleError(no_square_text(problem, found, wider_values(problem, stop)))
-        return _puzzle(problem, found, grade, steps, hide_sum, stop)
+        return replace(_puzzle(posed, found, grade, steps, hide_sum, stop), _made_from=problem)
 
     return _different(make, number) if pupils is None else _for_pupils(make, number, pupils, rng)
 
@@ -139,7 +144,6 @@ def _puzzle(
         found.minimal,
         shown and shown.value,
         in_words(moves, stated) if steps else (),
-        problem,
         unique=found.unique,
         sum_hidden=hide_sum,
     )
@@ -193,4 +197,4 @@ def _for_pupils(
 
 
 def _key(made: Puzzle) -> object:
-    return made.problem.sum, *made.problem.clues.entries().items()
+    return made.problem.sum, made.problem.figure.printed, *made.problem.clues.entries().items()

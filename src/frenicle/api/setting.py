@@ -10,8 +10,10 @@ from frenicle.api.problems import ProblemOptions, as_problem, expected, read_pro
 from frenicle.formats.read import Expected, read_grids
 from frenicle.formats.read.figure_rows import sought_for
 from frenicle.models.errors import InputError
+from frenicle.models.family_names import family_names
 from frenicle.models.grid import Grid, Size
 from frenicle.models.making import make_problem
+from frenicle.models.newspapers import EXAMPLES, NEWSPAPERS, totals_text
 from frenicle.models.problem import Problem
 from frenicle.models.values import Values
 
@@ -59,13 +61,21 @@ class Setting:
     def problem_for(self, grid: Grid, values: Values | None = None) -> Problem:
         """Make the problem of this grid, in its notation. `values` stand where none are stated."""
         made = self.problem or self._made(grid, values)
+        if made.family in NEWSPAPERS and not made.figure.printed:
+            example = EXAMPLES[made.family]
+            raise InputError(f"a {made.family} needs its totals, as in --totals '{example}'")
         if grid.figure != made.figure:
             raise InputError(f"this is a {grid.figure.noun}, not a {made.figure.noun}")
         return made.in_notation_of(grid)
 
     def _made(self, grid: Grid, values: Values | None) -> Problem:
         options, figure = self.options.copy(), grid.figure
-        if options.get("values") is None:
+        if figure.printed and self.family in NEWSPAPERS:
+            options["totals"] = options.get("totals") or totals_text(figure.printed)
+        if (
+            options.get("values") is None
+            and family_names(self.family or "magic")[0] not in NEWSPAPERS
+        ):
             options["values"] = values
         if figure.is_grid:
             return make_problem(self.family or "magic", grid.shape, **options)

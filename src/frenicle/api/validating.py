@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from frenicle.api.checking import testable
 from frenicle.api.constructing import construct
 from frenicle.api.given_grids import GridLike, stacked
-from frenicle.api.makers import Maker, function_maker, program_maker
+from frenicle.api.makers import Maker, function_maker, program_makers
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.formats.read.figure_rows import AnySize, Sought, sought_for
@@ -18,6 +18,7 @@ from frenicle.models.constructions.building import method_and_families
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.figures.shapes import FIGURES
+from frenicle.models.grid import listed
 from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, whole
@@ -43,6 +44,7 @@ def validate(
     orders: Iterable[int] | int | str | None = None,
     method: str | None = None,
     command: str | Sequence[str] | None = None,
+    commands: Iterable[str | Sequence[str]] = (),
     order_limit: float | None = None,
     time_limit: float | None = None,
     **options: Unpack[ProblemOptions],
@@ -51,8 +53,8 @@ def validate(
 
     The `subject` is a square, several squares, or a function from an order to a square, which is
     tried at each of `orders` (by default 3..30). So is a `command` such as `"./a.out {n}"`, which
-    runs with no shell and prints a square. With neither, frenicle's own constructions are tried:
-    all of them, or those of one `family` or `method`.
+    runs with no shell and prints a square, and so is each of several `commands`. With none of
+    these, frenicle's own constructions are tried: all, or those of one `family` or `method`.
 
     An order fails if it takes over `order_limit` seconds: by default 10 for a command, and any time
     for a function. `time_limit` is for the whole, and raises LimitError. The other options are
@@ -66,7 +68,8 @@ def validate(
     ['it returned a 3×3 grid']
     """
     stop, setting = Stop.of_call(time_limit), Setting.of(family, problem, options)
-    return validated(setting, subject, orders, method, command, order_limit, stop)
+    programs = ([] if command is None else [command]) + listed(commands, "`commands`")
+    return validated(setting, subject, orders, method, programs, order_limit, stop)
 
 
 def validated(
@@ -74,20 +77,22 @@ def validated(
     subject: Any,
     orders: Iterable[int] | int | str | None,
     method: str | None,
-    command: str | Sequence[str] | None,
+    commands: Sequence[str | Sequence[str]],
     order_limit: float | None,
     stop: Stop,
 ) -> Validation:
-    if method is not None and (subject is not None or command is not None):
+    if method is not None and (subject is not None or commands):
         raise InputError("a method names one of frenicle's constructions: give it no other squares")
-    if subject is not None and command is not None:
+    if subject is not None and commands:
         raise InputError("a command prints the squares: give no others")
-    if command is not None or callable(subject):
-        maker = function_maker(subject) if command is None else program_maker(command)
-        seconds = ORDER_LIMIT if order_limit is None and command is not None else order_limit
+    if commands or callable(subject):
+        makers = program_makers(commands) or [function_maker(subject)]
+        seconds = ORDER_LIMIT if order_limit is None and commands else order_limit
         Stop(seconds)  # which refuses a bad limit
         problems = _problems(setting, orders)
-        verdicts: Iterator[Verdict] = (_made(maker, each, seconds, stop) for each in problems)
+        verdicts: Iterator[Verdict] = (
+            _made(maker, each, seconds, stop) for maker in makers for each in problems
+        )
     elif order_limit is not None:
         raise InputError("a limit for each order is for a function or a command")
     elif subject is None:
@@ -112,21 +117,21 @@ def validated(
         raise InputError("there is nothing to validate: no square, or none built at these orders")
     by_order = subject is None or callable(subject)
     own = setting.problem or setting.options.get("rules") or setting.family in FIGURES
-    return Validation(tuple(results), by_order, bool(own))
+    return Validation(tuple(results), by_order, bool(own), len(commands) > 1)
 
 
 def _orders(orders: Iterable[int] | int | str | None) -> list[int]:
     if orders is None:
         return list(DEFAULT_ORDERS)
     try:
-        listed = as_values([orders] if isinstance(orders, int) else orders)
+        values = as_values([orders] if isinstance(orders, int) else orders)
     except InputError:
-        listed = None
-    if not isinstance(listed, Pool):
+        values = None
+    if not isinstance(values, Pool):
         raise InputError(f"the orders {quoted(orders)} are not of the form 3..30, 6..30:4 or 5,7")
-    if listed.items[-1] > MAX_ORDER or listed.items[0] < 1:
+    if values.items[-1] > MAX_ORDER or values.items[0] < 1:
         raise InputError(f"orders go from 1 to {MAX_ORDER}. For a larger square, use check")
-    return [whole(order, "an order") for order in dict.fromkeys(listed.items)]
+    return [whole(order, "an order") for order in dict.fromkeys(values.items)]
 
 
 def _problems(setting: Setting, orders: Iterable[int] | int | str | None) -> list[Problem]:

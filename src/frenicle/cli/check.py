@@ -23,6 +23,7 @@ from frenicle.reports.survey_report import Survey, show_survey
 @options.block
 @options.wrap
 @options.step
+@options.totals
 @options.rules
 @click.option("--draw", metavar="WHAT", help="In a picture: the path from 1 to n², or the stages.")
 @emitting.options((*REPORTS, *PICTURES))

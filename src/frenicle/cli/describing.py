@@ -16,10 +16,11 @@ from frenicle.formats.read import Source
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Size
+from frenicle.models.newspapers import GRID, NEWSPAPERS
 from frenicle.models.problem import Problem
 from frenicle.solver.runtime.stop import Stop
 
-_SHAPING = "values", "sum", "repeats", "block", "wrap", "step", "rules"
+_SHAPING = "values", "sum", "repeats", "block", "wrap", "step", "totals", "rules"
 
 
 def arguments(command: options.F) -> options.F:
@@ -41,6 +42,8 @@ def described(
         if size is not None:
             raise InputError(f"{family} stands for both the family and the size: give no size")
         made = read_problem(family, **_stated(shaping))
+    elif size is None and family.lower() in NEWSPAPERS:
+        made = problem(family, GRID.shape, **shaping)
     elif size is None:
         example = f"{'+'.join(family_names(family))} 5"
         raise InputError(f"give a size after the family, as in {example}, or a problem file")

@@ -21,6 +21,9 @@ repeats = click.option("--repeats", is_flag=True, help="Let any value be used an
 block = click.option("--block", metavar="RxC", help="For blocks: the size of a block [2x2].")
 wrap = click.option("--wrap", is_flag=True, help="For blocks: blocks wrap round the edges.")
 step = click.option("--step", metavar="K", help="For a star: a line joins points K apart [2].")
+totals = click.option(
+    "--totals", metavar="T", help="For sujiko and suko: the printed totals, such as '21 15 27 22'."
+)
 rules = click.option(
     "--rule", "rules", multiple=True, metavar="TEXT", help="A further rule, such as 'r1c1 < r4c4'."
 )
@@ -66,6 +69,6 @@ limit = click.option("--limit", type=int, metavar="K", help="At most this many."
 
 def problem(command: F) -> F:
     """Add the options that shape a problem. They arrive under the names that the library uses."""
-    for option in (rules, step, wrap, block, repeats, values, target):
+    for option in (rules, totals, step, wrap, block, repeats, values, target):
         command = option(command)
     return command

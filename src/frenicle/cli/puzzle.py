@@ -9,11 +9,12 @@ from frenicle.api.puzzle_making import puzzles
 from frenicle.cli import describing, emitting, exits, options
 from frenicle.models.families import FAMILIES
 from frenicle.models.figures.shapes import FIGURES
+from frenicle.models.newspapers import NEWSPAPERS
 from frenicle.reports.sheet_layout import SheetLayout
 from frenicle.reports.sheet_report import Sheet, show_sheet
 
 
-@click.command(epilog=f"FAMILY is one of: {', '.join([*FAMILIES, *FIGURES])}.")
+@click.command(epilog=f"FAMILY is one of: {', '.join([*FAMILIES, *FIGURES, *NEWSPAPERS])}.")
 @describing.arguments
 @click.option("--difficulty", metavar="D", help="easy, medium or hard, with the sum given [any].")
 @click.option("--givens", type=int, metavar="K", help="This many clues [only those needed].")
@@ -38,6 +39,7 @@ def command(number: int, out: emitting.CommandOutput, **given: Any) -> int:
     Examples:
       frenicle puzzle magic 4
       frenicle puzzle magic 3 --values 1..50 --difficulty medium
+      frenicle puzzle suko --bare --output suko.svg
       frenicle puzzle triangle 3 --givens 0 --sum 9
       frenicle puzzle magic 4 --number 6 --pupils 30 --key apart --output class.pdf
       frenicle puzzle magic 4 --difficulty medium --number 12 --steps --output sheet.pdf

@@ -31,11 +31,10 @@ def _only_one(context: click.Context, option: click.Parameter, given: list[str])
 )
 @click.option(
     "--command",
-    "program",
+    "programs",
     metavar="TEXT",
     multiple=True,
-    callback=_only_one,
-    help="Your program, which prints one of order {n}.",
+    help="A program that prints one of order {n}. Give several to mark each.",
 )
 @click.option("--orders", metavar="A..B", help="For those, or for the constructions [3..30].")
 @click.option("--order-limit", type=float, metavar="SECONDS", help="For each order of those [10].")
@@ -45,7 +44,7 @@ def _only_one(context: click.Context, option: click.Parameter, given: list[str])
 @options.size
 @options.problem
 @options.time_limit
-@emitting.options(emitting.REPORTS)
+@emitting.options((*emitting.REPORTS, "csv"))
 def command(
     file: str | None, function: str | None, out: emitting.CommandOutput, **rest: Any
 ) -> int:
@@ -60,6 +59,7 @@ def command(
       frenicle validate --orders 3..30
       frenicle validate --function mine.py:magic --orders 3..50
       frenicle validate --command "./a.out {n}" --orders 3..30
+      frenicle validate --command "python a.py" --command "python b.py" --output marks.csv
     """
     if (shape := rest.pop("shape")) is not None and file is None:
         raise InputError("--size goes with a file")
@@ -73,7 +73,7 @@ def command(
         if function is not None:
             subject = stack.enter_context(loaded_function(function, Stop(limit, stop)))
             limit = ORDER_LIMIT if limit is None else limit
-        asked = rest["orders"], rest["method"], rest["program"]
+        asked = rest["orders"], rest["method"], rest["programs"]
         found = validated(setting, subject, *asked, limit, stop)
     show_validation(found, out)
     return exits.ANSWERED if found.valid else exits.IMPOSSIBLE

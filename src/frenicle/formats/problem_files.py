@@ -40,6 +40,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "step": ((int,), "a whole number"),
     "block": ((int, str), 'text such as "2x3"'),
     "wrap": ((bool,), "true or false"),
+    "totals": ((str, list), 'text such as "21 15 27 22"'),
     "cells": ((str,), "names, set out in a text"),
     "symmetries": ((list,), 'a list of texts such as "(a b c)(d e)"'),
     "values": ((str, list), 'text such as "1..9", or a list of numbers'),
@@ -109,7 +110,9 @@ class _File:
             if type(value) not in kinds or not texts or (key == "format" and value < 1):
                 raise self._fault(f"{key} must be {wanted}", key)
         own = "cells" in data
-        for key in ("family", "size", "step", "block", "wrap") if own else ("symmetries",):
+        for key in (
+            ("family", "size", "step", "block", "wrap", "totals") if own else ("symmetries",)
+        ):
             if key in data:
                 partner = "a family, not with cells" if own else "cells"
                 raise self._fault(f"{key} goes with {partner}", key)
@@ -145,8 +148,8 @@ class _File:
                 family_names(data["family"])
             with self._about("size"):
                 shaping = data.get("block"), data.get("wrap", False), data.get("step")
-                return frame_of(data["family"], data["size"], *shaping)
-        if strays := [key for key in ("block", "wrap", "step") if key in data]:
+                return frame_of(data["family"], data["size"], *shaping, data.get("totals"))
+        if strays := [key for key in ("block", "wrap", "step", "totals") if key in data]:
             raise PartError(f"{strays[0]} goes with a family, not with cells", strays[0])
         with self._about("cells"):
             if Places(self._text).joins_lines("cells"):

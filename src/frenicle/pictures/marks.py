@@ -47,7 +47,7 @@ class MarkedGrid:
     def spelt(self, value: Number) -> str:
         if value.denominator == 1 or self.denominator % value.denominator:
             return self.grid.notation.spelt(value).replace("-", "−")
-        sign, top = "−" if value < 0 else "", int(abs(value) * self.denominator)
+        sign, top = "−" if value < 0 else "", abs(int(value * self.denominator))
         if self.grid.notation is Notation.MIXED and top > self.denominator:
             return "{}{} {}/{}".format(sign, *divmod(top, self.denominator), self.denominator)
         return f"{sign}{top}/{self.denominator}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-INK, FAINT, BLUE, RED, AMBER = "#1c2430", "#9aa3b0", "#1f5fa8", "#c0272d", "#f2b01e"
+INK, FAINT, BLUE, RED, AMBER = "#1c2430", "#7d8794", "#1f5fa8", "#c0272d", "#f2b01e"
 CLASH, LIT = "#f6b9b6", "#fff0b3"
 TINTS = ("#d6e6f7", "#fde6c4", "#d9efd6", "#ecdcf2")
 FONTS = "DejaVu Sans, Verdana, Arial, sans-serif"
@@ -75,8 +75,8 @@ def printable(words: str) -> str:
 
 def text(x: float, y: float, words: str, size: float, fill: str = INK, **style: object) -> str:
     """Write one line of text, whose digits have their middle at the height `y`."""
-    content = escape(printable(words))
-    return element("text", content, x=x, y=y + 0.36 * size, font_size=size, fill=fill, **style)
+    content, base = escape(printable(words)), y + 0.36 * size
+    return words and element("text", content, x=x, y=base, font_size=size, fill=fill, **style)
 
 
 def centred(x: float, y: float, words: str, size: float, fill: str = INK, **style: object) -> str:

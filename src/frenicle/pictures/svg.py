@@ -6,6 +6,7 @@ Colours are attributes, so a page's CSS overrides them by these classes:
   rule), `stray` (a wrong value) and `lit` where they apply. It holds a `tile` and any `value`.
   Its `data-cell` counts from 0 in reading order, and `data-row` and `data-column` from 1.
   `data-x`, `data-y` and `data-size` are its centre and width, in the units of the `viewBox`.
+  A Suko's cell also has the name of its colour as a class.
 - Round the cells are `line` (which may be `lit`), `frame`, `total`, `ring` and `path`.
 """
 
@@ -40,6 +41,10 @@ from frenicle.pictures.shades import shades
 _FAULTY = ("#f5dbdd", "#ecbdc0", "#e4a4a7")
 """The fill of a cell that is in one broken rule, in two, and in more."""
 _STRAY = "#f9db9a"
+_COLOURS = {"yellow": "#fff5b8", "green": "#bde5b8", "blue": "#98bfec"}
+"""Those of a Suko, which differ in lightness so that they survive a photocopier."""
+_COLOURS |= {"orange": "#ffcf99", "purple": "#cdb4e6", "red": "#f4a09c"}
+_GREYS = ("white", "#dcdcdc", "#aaaaaa", "#eeeeee", "#c4c4c4", "#909090")
 _TYPE = {
     "square": (0.46, 0.76),
     "disc": (0.42, 0.66),
@@ -69,7 +74,14 @@ def extent(board: MarkedGrid) -> tuple[float, float]:
 def picture(board: MarkedGrid, cell: float) -> Picture:
     """Draw a board, without its title and notes, with cells of this size."""
     pen, (rows, columns) = _Pen(board, cell), extent(board)
-    parts = [*pen.strokes(), *pen.cells(), *pen.frame(), *pen.totals(), *pen.rings()]
+    parts = [
+        *pen.strokes(),
+        *pen.cells(),
+        *pen.frame(),
+        *pen.totals(),
+        *pen.printed(),
+        *pen.rings(),
+    ]
     return Picture("".join(parts), columns * cell, rows * cell)
 
 
@@ -98,10 +110,11 @@ def _margins(board: MarkedGrid) -> tuple[float, float, float]:
     """Return the room for totals on the left, on the right and below, in cells."""
     places = [_beyond(start, end) for start, end, _ in _broken_lines(board) if board.numbered]
     rows, columns = board.grid.shape
+    coloured = any(each.colour for each in board.grid.figure.printed)
     return (
         0.9 if any(place.real < 0 for place in places) else 0,
         0.9 if any(place.real > columns for place in places) else 0,
-        0.7 if any(place.imag > rows for place in places) else 0,
+        0.8 if coloured or any(place.imag > rows for place in places) else 0,
     )
 
 
@@ -121,6 +134,8 @@ class _Pen:
             self.size *= 0.62
         if board.labelled and self.sketch:
             self.size *= 0.85
+        regions = [each.colour for each in self.figure.printed if each.colour]
+        self.colours = dict(zip(regions, _GREYS, strict=False)) if board.black else _COLOURS
         self.lit = self._indices(board.lit)
 
     def _indices(self, places: Iterable[tuple[int, int]]) -> list[int]:
@@ -187,8 +202,11 @@ class _Pen:
 
         for index, tint in enumerate(TINTS if board.tints is not None else ()):
             mark(np.flatnonzero(board.tints == index).tolist(), f"tint-{index}", tint)
+        for region in self.figure.printed:
+            if region.colour:
+                mark(list(region.cells), region.colour, self.colours[region.colour])
         if board.clues is not None:
-            shaded = not board.black and board.tints is None
+            shaded = not board.black and board.tints is None and not self.figure.printed
             mark(np.flatnonzero(board.clues).tolist(), "clue", TINTS[0] if shaded else None)
         mark(self.lit, "lit", LIT)
         broken: Counter[int] = Counter()
@@ -230,7 +248,7 @@ class _Pen:
         style = {"class_": "tile", "fill": fill, "stroke_width": self.thin}
         if self.tile == "square":
             corner = centre - self.cell * (0.5 + 0.5j)
-            edge = self.ink if self.board.black else FAINT
+            edge = self.ink if self.board.black or self.figure.printed else FAINT
             if not self.board.path:
                 return self._box(corner, 1, 1, stroke=edge, **style)
             outline = self._box(corner, 1, 1, fill="none", stroke=edge, stroke_width=self.thin)
@@ -288,8 +306,9 @@ class _Pen:
     def frame(self) -> Iterator[str]:
         if not self.sketch:
             width = 2 * self.thin if self.board.numbered else self.cell * _edge(self.board) / 2
+            rows, columns = self.figure.shape
             style = {"fill": "none", "stroke": self.ink, "stroke_width": width}
-            yield self._box(self.corner, *self.figure.shape, class_="frame", **style)
+            yield self._box(self.corner, rows, columns, class_="frame", **style)
 
     def totals(self) -> Iterator[str]:
         """Write the total of each broken line at its end."""
@@ -297,6 +316,21 @@ class _Pen:
             size = self.cell * min(0.32, 0.85 / number_width(total))
             place = self.corner + self.cell * _beyond(start, end)
             yield number(place, total, size, RED, class_="total fault")
+
+    def printed(self) -> Iterator[str]:
+        """Draw each printed total in a circle: among its cells, or under the grid for a colour."""
+        totals, (rows, columns) = self.figure.printed, self.figure.shape
+        words = [self.board.spelt(each.total) for each in totals]
+        size = self.cell * min([0.25, *(0.4 / number_width(word) for word in words)])
+        regions = [each for each in totals if each.colour]
+        for each, word in zip(totals, words, strict=True):
+            centre = sum(map(self.centre, each.cells)) / len(each.cells)
+            if each.colour:
+                across = (regions.index(each) + 0.5) * columns / len(regions)
+                centre = self.corner + self.cell * complex(across, rows + 0.48)
+            fill = self.colours[each.colour] if each.colour else "white"
+            disc = self._circle(centre, 0.28, fill=fill, stroke=self.ink, stroke_width=self.thin)
+            yield element("g", disc + number(centre, word, size, self.ink), class_="total")
 
     def rings(self) -> Iterator[str]:
         radius = max(0.41, max(self.board.grid.shape) / 120)

@@ -1,6 +1,7 @@
 """Pages to hand out, and their key. All sizes are in points."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -33,6 +34,8 @@ LEAST_CELL, ROOMY_CELL, LARGEST_CELL = 11, 36, 160
 """A cell can still be read at the first size, and is easy to write in at the second."""
 KEY_CELL, LABELLED_CELL = 26, 34
 USUAL_PER_PAGE = (6, 4, 2, 1)
+NEARLY = 0.85
+"""Fewer puzzles go across a page if their cells keep this share of the largest size."""
 MAX_TITLE_LINES = 3
 BANK_ROW = 10
 """The most numbers to cross off in one row."""
@@ -195,7 +198,8 @@ def _arranged(entry: Entry, count: int, width: float, height: float) -> tuple[fl
         tall = height / math.ceil(count / across) - CAPTION - GAP / 2
         return min(LARGEST_CELL, ((width + GAP) / across - GAP) / columns, tall / rows)
 
-    across = max(range(1, count + 1), key=cell)
+    largest = max(map(cell, range(1, count + 1)))
+    across = next(k for k in range(1, count + 1) if cell(k) >= min(largest, NEARLY * largest))
     return cell(across), across
 
 
@@ -237,7 +241,9 @@ def _answers(entries: Sequence[Entry], style: Stationery) -> Iterator[Picture]:
     """Yield the bands of a key: rows of answers, or each answer with its steps."""
     board, width = entries[0].board, style.width
     rows, columns = extent(board)
-    cell = LABELLED_CELL if board.labelled and not board.grid.figure.is_grid else KEY_CELL
+    cell: float = LABELLED_CELL if board.labelled and not board.grid.figure.is_grid else KEY_CELL
+    if board.grid.figure.printed or any("/" in word for own in board.words for word in own):
+        cell = LABELLED_CELL
     cell = min(cell * max(1, board.word_width / 2), width / columns, 0.75 * style.height / rows)
     if not any(entry.board.notes for entry in entries):
         across = max(1, int(width / (columns * cell + GAP / 2)))
@@ -250,7 +256,11 @@ def _answers(entries: Sequence[Entry], style: Stationery) -> Iterator[Picture]:
     for entry in entries:
         answer = _entry(entry, cell, max(columns * cell, width / 4), 9)
         left = max(answer.width, width / 4) + GAP / 2
-        steps = paragraphs(entry.board.notes, width - left, 9) if left < width / 2 else None
+        steps = (
+            _left_column(list(_lines(entry.board.notes, width - left, 9)))
+            if left < width / 2
+            else None
+        )
         if steps and steps.height < 0.8 * style.height:
             height = max(answer.height, steps.height + 4)
             yield Picture(answer.body + steps.at(left, 4), width, height + GAP / 2)
@@ -265,10 +275,16 @@ def _space(height: float) -> Picture:
 
 
 def _lines(texts: Iterable[str], width: float, size: float) -> Iterator[Picture]:
-    """Yield text a line at a time, so that it can run on to another page."""
+    """Yield text a line at a time, so that it can run over pages. A step's number hangs."""
     for words in texts:
-        for part in wrapped(words, width / size):
-            yield Picture(text(0, LEADING * size / 2, part, size), width, LEADING * size)
+        label = found[0] if (found := re.match(r"\d+\. ", words)) else ""
+        left, middle = 3 * size if label else 0, LEADING * size / 2
+        opening = (
+            text(left - size / 2, middle, label.strip(), size, text_anchor="end") if label else ""
+        )
+        for part in wrapped(words.removeprefix(label), (width - left) / size):
+            yield Picture(opening + text(left, middle, part, size), width, LEADING * size)
+            opening = ""
 
 
 def _left_column(bands: Sequence[Picture]) -> Picture:

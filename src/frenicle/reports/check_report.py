@@ -37,7 +37,7 @@ class Claim:
 
     @classmethod
     def of(cls, problem: Problem) -> "Claim":
-        if problem.own_rules or problem.clues.given.any():
+        if problem.own_rules or problem.figure.printed or problem.clues.given.any():
             return cls("a solution", True, problem.sum_noun)
         name = problem.family if problem.is_grid else f"a magic {problem.figure.noun}"
         return cls(name, not problem.is_grid, problem.sum_noun)

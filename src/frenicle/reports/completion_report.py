@@ -14,6 +14,7 @@ from frenicle.formats.write.styles import grid_text, spell
 from frenicle.models.grid import Grid
 from frenicle.models.lowering.in_letters import InLetters
 from frenicle.models.making import make_problem
+from frenicle.models.newspapers import totals_lines
 from frenicle.models.numbers import Array, Number
 from frenicle.models.polynomials import S
 from frenicle.models.problem import Problem
@@ -87,12 +88,12 @@ class Completion:
     @property
     def expressions(self) -> list[list[str | None]] | None:
         """The grid in the asker's letters, if the rules' equations leave any of them free."""
-        return self._general and self.problem.figure.in_rows(self._general.cells)
+        return self.problem.figure.in_rows(self._general.cells) if self._general else None
 
     @property
     def sum_expression(self) -> str | None:
         """The sum in those letters."""
-        return self._general and self._general.sum
+        return self._general.sum if self._general else None
 
     @property
     def grid(self) -> list[list[Number]] | None:
@@ -256,7 +257,8 @@ def show_completion(
         if out.format not in REPORTS:
             for note in (*said[:1], *result.notes) if result.optimal is False else result.notes:
                 log.info("%s", note)
-        remarks = "".join(f"\n# {line}" for line in [*said, *result.notes, *way])
+        totals = totals_lines(grid.figure.printed)
+        remarks = "".join(f"\n# {line}" for line in [*said, *totals, *result.notes, *way])
         text = grid_text(grid) + remarks if out.format == "text" else None
         below = [*said[-1:], *way] if result.unknowns else way
         if text and (general := _leading_letters(result)):

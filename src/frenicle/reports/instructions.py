@@ -1,7 +1,9 @@
 """What a sheet of puzzles says: all that makes each answer the only one."""
 
+import re
 from itertools import pairwise
 
+from frenicle.models.newspapers import NEWSPAPERS
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.models.values import Domain, Pool
@@ -32,6 +34,8 @@ _AIMS = {
 
 
 def usual_title(problem: Problem) -> str:
+    if problem.family in NEWSPAPERS:
+        return problem.family.capitalize()
     if problem.family in ("star", "triangle", "hexagon", "cube"):
         return f"Magic {problem.family}s"
     return "Magic squares" if problem.family == "magic" else "Number puzzles"
@@ -44,8 +48,11 @@ def plain_instructions(problem: Problem, sum_hidden: bool) -> list[str]:
     if usual and (aim := _AIMS.get(problem.family)):
         target = f"the same {noun}" if sum_hidden else f"the {noun} shown"
         lines[0] = f"Fill in the blanks so that {aim} {target}."
+    elif problem.family in NEWSPAPERS:
+        lines[0] = f"Fill in the blanks so that {lines[0][0].lower()}{lines[0][1:]}"
     else:
         lines[0] = f"Fill in the blanks. {lines[0]}"
+    lines[-1] = re.sub(r"(?<= )-(?=\d)", "−", lines[-1])
     if sum_hidden:
         lines[0] += f" Work out that {noun} too."
     return lines

@@ -1,9 +1,11 @@
 """A puzzle, and what is said of it in text, JSON and HTML."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from frenicle.formats.write import notebook
 from frenicle.formats.write.styles import grid_text
+from frenicle.models.newspapers import totals_lines
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.reports.instructions import instructions, stated_sum
@@ -42,6 +44,15 @@ class Puzzle:
     """Whether its solver is to find the sum, in which case the grade and steps allow for that."""
 
     @property
+    def totals(self) -> list[dict[str, Any]]:
+        """A Sujiko's or a Suko's circles and then its colours, each with `cells` and a `total`."""
+        figure = self.problem.figure
+        return [
+            {"cells": list(map(figure.position, each.cells)), "total": each.total}
+            for each in figure.printed
+        ]
+
+    @property
     def told_sum(self) -> Number | None:
         """The sum, if the solver is told it."""
         return None if self.sum_hidden else self.solution.sum
@@ -52,7 +63,8 @@ class Puzzle:
         return ClueRows(self.problem.written_clues)
 
     def __str__(self) -> str:
-        return grid_text(self.problem.written_clues)
+        totals = (f"# {line}" for line in totals_lines(self.problem.figure.printed))
+        return "\n".join([grid_text(self.problem.written_clues), *totals])
 
     def _repr_html_(self) -> str:
         problem = self.problem
@@ -93,6 +105,8 @@ def puzzle_data(puzzle: Puzzle, steps: bool) -> dict[str, object]:
     data: dict[str, object] = {"clues": puzzle.clues, "solution": puzzle.solution}
     data["sum"] = puzzle.solution.sum
     data |= {"minimal": puzzle.minimal, "difficulty": puzzle.difficulty, "unique": puzzle.unique}
+    if puzzle.totals:
+        data["totals"] = puzzle.totals
     if puzzle.pupil:
         data["pupil"] = puzzle.pupil
     if steps:

@@ -11,6 +11,7 @@ from frenicle.formats.write import documents
 from frenicle.formats.write.grids import json_chunks
 from frenicle.formats.write.sections import Item, Section
 from frenicle.models.errors import InputError
+from frenicle.models.newspapers import totals_lines
 from frenicle.reports.instructions import instructions, stated_sum
 from frenicle.reports.puzzle_report import Puzzle, facts, problem_of, puzzle_data
 from frenicle.reports.sheet_layout import SheetLayout
@@ -110,7 +111,10 @@ def _puzzle_section(name: str, made: Sequence[Puzzle], title: str, format: str) 
         short = [stated_sum(problem, puzzle.told_sum), puzzle.difficulty]
         said = ", ".join(filter(None, facts(puzzle) if format == "text" else short))
         label = f"Puzzle {index}" if len(made) > 1 else "Puzzle"
-        items.append(Item(f"{label}: {said}" if said else label, puzzle.problem.written_clues))
+        clues = puzzle.problem.written_clues
+        items.append(
+            Item(f"{label}: {said}" if said else label, clues, totals_lines(clues.figure.printed))
+        )
     opening = [title or problem.title, _in_comments(name, format), *instructions(problem)]
     return Section(name or "Puzzles", items, list(filter(None, opening)))
 

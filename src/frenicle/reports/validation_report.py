@@ -1,10 +1,11 @@
-"""The verdicts of `validate`, as text and JSON."""
+"""The verdicts of `validate`, as text, JSON and a table of marks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
+from frenicle.formats.write.count_tables import CountTable
 from frenicle.models.checking.faults import Violation
 from frenicle.models.numbers import Number
 from frenicle.reports.check_report import violation_data, violation_lines
@@ -49,6 +50,8 @@ class Validation:
     """Whether the squares were made for each order, and not given."""
     _beyond_family: bool = field(default=False, repr=False, compare=False)
     """Whether they were held to a user's rules or to a figure, and not just to a family."""
+    _marking: bool = field(default=False, repr=False, compare=False)
+    """Whether several programs were run, so that each gets a mark."""
 
     @property
     def valid(self) -> bool:
@@ -64,7 +67,35 @@ class Validation:
 
 def show_validation(found: Validation, out: "Output") -> None:
     data = {"valid": found.valid, "results": [_data(result) for result in found.results]}
-    out.report(text="\n".join(_lines(found)), data=data)
+    out.table(_marks(found), text="\n".join(_lines(found)), data=data)
+
+
+def _by_subject(found: Validation) -> list[tuple[str, list[Verdict]]]:
+    groups = groupby(found.results, lambda result: result.subject)
+    return [(subject, list(results)) for subject, results in groups]
+
+
+def _order(result: Verdict) -> int:
+    return result.order or result.shape[0]
+
+
+def _outcome(result: Verdict) -> str:
+    """Say in one line that a square passes, or the first reason why it does not."""
+    if result.valid:
+        return "pass"
+    return f"fail: {result.error or next(iter(result.violations), f'not {result.family}')}"
+
+
+def _marks(found: Validation) -> CountTable:
+    """Make a table with a row for each program or other subject, and a column for each order."""
+    orders, rows = sorted(set(map(_order, found.results))), []
+    for subject, results in _by_subject(found):
+        outcomes = {_order(result): _outcome(result) for result in results}
+        passed = sum(result.valid for result in results)
+        rows.append((subject, passed, len(results), *map(outcomes.get, orders)))
+    return CountTable(
+        "Marks", ["subject", "passed", "tried", *(f"order {n}" for n in orders)], rows
+    )
 
 
 def _data(result: Verdict) -> dict[str, object]:
@@ -78,20 +109,27 @@ def _data(result: Verdict) -> dict[str, object]:
 
 def _lines(found: Validation) -> Iterator[str]:
     by_order, claim = found._by_order, "a solution" if found._beyond_family else None
+    if found._marking:
+        for subject, results in _by_subject(found):
+            failed = [result for result in results if not result.valid]
+            yield f"{subject}: {len(results) - len(failed)} of {len(results)}"
+            yield from (
+                f"  order {_order(result)}: {_outcome(result).removeprefix('fail: ')}"
+                for result in failed[:1]
+            )
+            if failed[1:]:
+                yield f"  it also fails at {_runs(list(map(_order, failed[1:])))}"
+        return
     if by_order:
-        for subject, results in groupby(found.results, lambda result: result.subject):
+        for subject, results in _by_subject(found):
             if passed := [result for result in results if result.valid]:
-                orders = _runs([result.order or result.shape[0] for result in passed])
+                orders = _runs(list(map(_order, passed)))
                 kind = claim or passed[0].family
                 noun = "orders" if len(passed) > 1 else "order"
                 yield f"{subject}: {kind} at {noun} {orders}"
     failures, count = found.failures, len(found.results)
     for result in failures[:SHOWN]:
-        name = (
-            f"{result.subject} at order {result.order or result.shape[0]}"
-            if by_order
-            else result.subject
-        )
+        name = f"{result.subject} at order {_order(result)}" if by_order else result.subject
         yield f"{name}: {result.error or f'not {claim or result.family}'}"
         yield from (f"  {line}" for line in violation_lines(result.violations, 4))
         if result.solver != result.arithmetic:

@@ -1,5 +1,6 @@
 """`validate --command` on real programs, and the same limits for `--function`."""
 
+import csv
 import shlex
 import shutil
 import subprocess
@@ -198,10 +199,24 @@ def test_a_prompt_before_a_rectangle(program):
     assert frenicle.validate(command=command, problem=frenicle.problem("semimagic", "2x4"))
 
 
-@pytest.mark.parametrize("option", ["--command", "--function"])
-def test_a_second_program_is_refused(cli, option):
-    ran = cli(f"validate {option} a:b {option} c:d")
-    assert ran.code == 2 and f"{option} is given 2 times" in ran.err
+def test_a_second_function_is_refused(cli):
+    ran = cli("validate --function a:b --function c:d")
+    assert ran.code == 2 and "--function is given 2 times" in ran.err
+
+
+def test_each_of_several_programs_gets_a_mark(cli):
+    python = f"{shlex.quote(sys.executable)} -S -c"
+    good, sly = f"{python} \"print('816/357/492')\"", f"{python} \"raise SystemExit('=1+1')\""
+    commands = " ".join(f"--command {shlex.quote(each)}" for each in (good, sly, "=SUM(1)"))
+    ran = cli(f"validate {commands} --orders 3,4 --format csv")
+    head, *rows = csv.reader(ran.out.splitlines())
+    assert ran.code == 1 and head == ["subject", "passed", "tried", "order 3", "order 4"]
+    assert rows[0][:4] == [good, "1", "2", "pass"] and rows[0][4].startswith("fail: ")
+    assert rows[1][1] == "0" and "=1+1" in rows[1][3] and rows[2][0] == "'=SUM(1)"
+    assert not any(entry[0] in "=+-@" for row in rows for entry in row)
+    assert f"{good}: 1 of 1\n" in cli(f"validate {commands} --orders 3").out
+    found = frenicle.validate(commands=[good, sly], orders=3)
+    assert [result.valid for result in found.results] == [True, False]
 
 
 def test_a_process_that_cannot_be_looked_into_does_no_harm(program, monkeypatch):

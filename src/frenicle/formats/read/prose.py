@@ -4,10 +4,13 @@ A sum counts as stated only in a few plain forms of English. Any other number in
 that has no evident purpose, such as an order or a range of values, is reported as doubtful.
 """
 
+import json
 import re
 from dataclasses import dataclass, field
 
 from frenicle.formats.read.cell_texts import cell, is_word
+from frenicle.models.errors import InputError
+from frenicle.models.newspapers import CIRCLES
 from frenicle.models.numbers import FRACTION_SIGNS, Number, is_too_long, parse_number
 
 REACH = 20_000
@@ -52,6 +55,10 @@ _HEADING = (
     r"(?m)^[^\w\n]*+Puzzle(?: \d++)?: (?P<name>.+?), values (?P<values>.+?)"
     r"(?P<repeats>, with repeats)?(?:, (?:sum|product) [^,\n]++)?, \d++ clues?\b"
 )
+_TOTALS = (
+    r"(?i)\b(?P<family>sujiko|suko) totals: *+(?P<text>[^\n\"]++)"
+    r'|"totals":\s*+(?P<json>\[(?:\s*+\{(?=[^{}]*"cells")[^{}]*+\}\s*+,?)++\s*+\])'
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +94,7 @@ class Statements:
 def statements_in(text: str) -> Statements:
     if "\n# In numbers:" in text:  # an answer in letters, whose example says nothing of them
         return Statements()
-    found = Statements(heading=_heading(text[:REACH]))
+    found = Statements(heading=_with_totals(_heading(text[:REACH]), text[:REACH]))
     in_json = bool(re.match(r'\s*+\[?\s*+\{\s*+"', text))
     for number, line in _worded_lines(text):
         if in_json:
@@ -205,3 +212,25 @@ def _heading(text: str) -> Heading | None:
     return Heading(
         text.count("\n", 0, found.start("name")) + 1, named[1] if named else None, options
     )
+
+
+def _with_totals(heading: Heading | None, text: str) -> Heading | None:
+    """Add the totals of a Sujiko or a Suko to a heading, or make one of them."""
+    found = list(re.finditer(_TOTALS, text))
+    if not found:
+        return heading
+    if len({match[0] for match in found}) > 1:
+        raise InputError("there are the totals of several puzzles: give one at a time")
+    first, totals = found[0], found[0]["text"]
+    try:
+        totals = totals or json.loads(first["json"], parse_float=str)
+    except (ValueError, RecursionError):  # the reader of the grid will say what is wrong
+        return heading
+    family = first["family"] or ("sujiko" if len(totals) == len(CIRCLES) else "suko")
+    heading = heading or Heading(text.count("\n", 0, first.start()) + 1, None, {})
+    return Heading(heading.line, family.lower(), heading.options | {"totals": totals})
+
+
+def without_totals(text: str) -> str:
+    """Blank out the line with a Sujiko's or a Suko's totals, which would pass for a row."""
+    return re.sub(r"(?im)^ *+(?:sujiko|suko) totals:.*", "", text) if len(text) < REACH else text

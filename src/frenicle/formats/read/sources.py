@@ -17,7 +17,7 @@ from frenicle.formats.read import letters, wrapping
 from frenicle.formats.read.cell_texts import are_cells, plain
 from frenicle.formats.read.cutting import ADVICE
 from frenicle.formats.read.figure_rows import Sought, families_fitting, figures_in
-from frenicle.formats.read.prose import REACH, Statements, statements_in
+from frenicle.formats.read.prose import REACH, Statements, statements_in, without_totals
 from frenicle.formats.read.table_grids import grids_in
 from frenicle.formats.read.text_table import Remarks, TextTable, shape_in
 from frenicle.models.errors import InputError, quoted
@@ -135,7 +135,7 @@ def _naming(name: str | None) -> Iterator[None]:
 
 def _within_any_margin(text: str, sought: Shape | Sought | None, lettered: bool) -> Reading:
     """Read the text. A mark that starts every row is a margin, if only so there are squares."""
-    text = wrapping.yaml_rows(text)
+    text = wrapping.yaml_rows(without_totals(text))
     mark = wrapping.margin_of(text)
     if mark is None:
         return _in_text(text, sought, lettered)
