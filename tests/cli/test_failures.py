@@ -28,11 +28,12 @@ CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]")
 
 
 @pytest.mark.parametrize(("command", "ending"), WRITES)
-def test_a_limit_on_size_keeps_the_old_file(cli, tmp_path, command, ending):
+def test_a_limit_on_size_keeps_the_old_file(cli, monkeypatch, tmp_path, command, ending):
     path = tmp_path / f"old.{ending}"
     assert cli(f"{command} -o {path}").code == 0  # which loads all that is needed
     path.write_text("old")
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)  # Python would keep a file cut short
     resource.setrlimit(resource.RLIMIT_FSIZE, (300, before[1]))
     try:
         ran = cli(f"{command} -o {path}")

@@ -142,6 +142,7 @@ def test_a_checkpoint_that_cannot_grow_still_opens(tmp_path):
     ran = subprocess.run(
         [*COUNT, "blocks", "8", "--engine", "blocks", "--checkpoint", path],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # Python would keep a file cut short
         capture_output=True,
         text=True,
     )
