@@ -10,6 +10,7 @@ import pytest
 from lxml import etree
 
 import frenicle
+from frenicle.models.newspapers import EXAMPLES
 from frenicle.web.worker import do
 
 GRID = "8 . .; . . 7; . . ."
@@ -54,6 +55,7 @@ def typed(cli, tmp_path, monkeypatch):
         {"grid": "Ann's $HOME `work`: the magic number is 18.\n4 _ _\n_ _ 7\n_ _ _"},
         {"grid": "2 . .; . . .; . . .", "values": "1..3", "repeats": "on", "sum": "6"},
         {"grid": STAR, "family": "star", "size": "6"},
+        {"grid": ". . .; . . .; . . .", "family": "suko", "totals": EXAMPLES["suko"]},
     ],
 )
 def test_the_command_completes_as_the_page_does(typed, fields):
@@ -96,6 +98,14 @@ def test_a_pasted_text_fills_the_cells_and_keeps_its_sum():
     replies = ask("figure", grid="The magic number is 18.\n4 _ _\n_ n+1 7\n_ _ _", size="5")
     assert replies["words"] == [["4", "", ""], ["", "n+1", "7"], ["", "", ""]]
     assert (replies["fields"]["size"], replies["stated"]["sum"]) == ("3", "18")
+
+
+def test_a_pasted_sujiko_brings_its_own_totals():
+    text = ". . 1\n. . .\n8 . .\n# Sujiko totals: 21 15 27 22"
+    for fields in {}, {"family": "sujiko", "totals": "20 20 20 20"}:
+        replies = ask("figure", grid=text, **fields)
+        assert replies["fields"] == {"family": "sujiko", "size": "3", "totals": "21 15 27 22"}
+        assert ">27<" in replies["svg"]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,6 @@ from frenicle.api.setting import Setting
 from frenicle.models.errors import ImpossibleError, InputError, quoted
 from frenicle.models.family_names import family_names
 from frenicle.models.figures.figure import Figure
-from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.making import PartError
 from frenicle.models.problem import Problem
 from frenicle.pictures.figures import MAX_DRAWN_CELLS
@@ -88,10 +87,6 @@ class Form:
             return "+".join(family_names(self.text("family") or "magic"))
 
     @property
-    def is_figure(self) -> bool:
-        return self.family in FIGURES
-
-    @property
     def setting(self) -> Setting:
         """The setting of a grid. As with the command, its text may name a family but magic."""
         return Setting(None if self.family == "magic" else self.family, None, self.options)
@@ -108,6 +103,8 @@ class Form:
             options["values"] = values
         if total := self.text("sum"):
             options["sum"] = total
+        if totals := self.text("totals"):
+            options["totals"] = totals
         if self.flag("repeats"):
             options["repeats"] = True
         if self.rules:
@@ -131,7 +128,7 @@ class Form:
         return words
 
 
-SHAPING = "values", "sum", "repeats", "rules"
+SHAPING = "values", "sum", "totals", "repeats", "rules"
 _FLAGS = "repeats", "steps", "hide-sum", "common-denominator"
 _DEFAULTS = ("family", "magic"), ("key", "after"), ("paper", "a4")
 

@@ -3,8 +3,7 @@
 import { element } from "./dom.js";
 
 export class Form {
-  #meanings = new Map();
-  #sizes = new Map();
+  #families = new Map();
   #family;
 
   /** `choices` holds, by name, the lists that the server offers for the form's menus. */
@@ -12,11 +11,10 @@ export class Form {
     this.element = form;
     this.controls = new Map([...form.querySelectorAll("[name]")].map((it) => [it.name, it]));
     for (const menu of form.querySelectorAll("[data-choices]")) {
-      for (const { name, label, meaning, size } of choices[menu.dataset.choices]) {
-        menu.add(new Option(label ?? name, name, false, name === menu.dataset.first));
-        if (menu.name !== "family") continue;
-        this.#meanings.set(name, meaning);
-        this.#sizes.set(name, size);
+      for (const choice of choices[menu.dataset.choices]) {
+        const { name, label = name } = choice;
+        menu.add(new Option(label, name, false, name === menu.dataset.first));
+        if (menu.name === "family") this.#families.set(name, choice);
       }
     }
     for (const box of form.querySelectorAll("input, textarea")) {
@@ -75,14 +73,15 @@ export class Form {
   /** The size of a star means something else than that of a grid, so each kind has its own. */
   #followFamily() {
     this.controls.get("family").addEventListener("input", ({ target }) => {
-      const size = this.#sizes.get(target.value);
-      if (size !== this.#sizes.get(this.#family)) this.controls.get("size").value = size ?? "4";
-      this.#explainFamily();
+      const { kind, starts } = this.#families.get(target.value) ?? {};
+      this.set(starts && kind !== this.#family?.kind ? starts : {});
     });
   }
 
   #explainFamily() {
-    this.#family = this.controls.get("family").value;
-    this.element.querySelector(".meaning").textContent = this.#meanings.get(this.#family) ?? "";
+    this.#family = this.#families.get(this.controls.get("family").value);
+    this.element.querySelector(".meaning").textContent = this.#family?.meaning ?? "";
+    const totals = this.controls.get("totals");
+    if (totals) totals.closest("div").hidden = !totals.value && !this.#family?.starts.totals;
   }
 }

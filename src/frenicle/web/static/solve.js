@@ -51,7 +51,7 @@ export class Solve extends Panel {
     super.edited();
     if (this.#editor.place.contains(control)) this.#typed();
     else if (control.name === "grid") this.#later(() => this.#read());
-    else if (["family", "size"].includes(control.name)) this.#later(() => this.#reshape(control.name));
+    else if (["family", "size", "totals"].includes(control.name)) this.#later(() => this.#reshape(control.name));
   }
 
   async submitted(button) {
@@ -105,8 +105,8 @@ export class Solve extends Panel {
   }
 
   get #shape() {
-    const { family, size } = this.form.fields;
-    return `${family} ${size}`;
+    const { family, size, totals } = this.form.fields;
+    return `${family} ${size} ${totals}`;
   }
 
   async #read() {
