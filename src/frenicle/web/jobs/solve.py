@@ -72,4 +72,4 @@ def _steps(result: Completion) -> dict[str, object]:
         {"text": step.text, "cell": step.cell and figure.cell(*step.cell), "lit": lit_cells(step)}
         for step in result.steps
     ]
-    return {"steps": steps, "legend": [] if figure.is_grid else legend(result.problem)}
+    return {"steps": steps, "legend": legend(result.problem)}
