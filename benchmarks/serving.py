@@ -58,7 +58,7 @@ if __name__ == "__main__":
             counting.readline()
             time.sleep(SECONDS_TO_START)
             before = working_seconds(server)
-            completions(server, "warm, while `blocks 10` is counted on every core", beside)
+            completions(server, "warm, while `blocks 11` is counted on every core", beside)
             time.sleep(1)
             if working_seconds(server) == before:
                 sys.exit("the count was not running")

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-LONG_COUNT = {"family": "blocks", "size": "10"}
+LONG_COUNT = {"family": "blocks", "size": "11"}
+"""A count that takes many minutes."""
 
 
 @dataclass

@@ -5,6 +5,7 @@ import shlex
 
 from frenicle.api.checking import check_all
 from frenicle.api.completing import completed, search_options
+from frenicle.api.goals import Goal
 from frenicle.api.posing import pose_in
 from frenicle.formats.read import Source
 from frenicle.models.errors import unknown
@@ -59,7 +60,7 @@ def _complete(form: Form, source: Source, steps: bool, reply: Reply) -> None:
     with blaming("grid"):
         posed = pose_in(form.setting, source, form.text("size"), stop, False)
         drawable(posed.problem.figure)
-        result = completed(posed, search_options("auto", None, None), False, steps, stop)
+        result = completed(posed, search_options("auto", None, None), Goal(), steps, stop)
     parts = parts_of(result._repr_html_())
     reply(parts=parts, isGood=result.status == "solved", **_steps(result))
 
