@@ -16,6 +16,7 @@ from frenicle.models.checking.arithmetic import obey
 from frenicle.models.constraints import STATEMENTS, Constraint, Total
 from frenicle.models.figures.figure import precedes
 from frenicle.models.interruption import heed_stop
+from frenicle.models.lowering.implied import image_has_same_sum
 from frenicle.models.lowering.scale import Scale
 from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
@@ -159,7 +160,11 @@ def keep_sum(system: System, moves: Array) -> bool:
     if not problem.has_sum or problem.sum is not None or 0 in problem.sums_from_values:
         return True
     own = [e for e in system.rule_equations if e.share and e.which == 0]
-    return bool(own) and all(_unordered(own, move) == _unordered(own, moves[0]) for move in moves)
+    if own and all(_unordered(own, move) == _unordered(own, moves[0]) for move in moves):
+        return True
+    return system.cells <= MAX_GROUP_CELLS and all(
+        image_has_same_sum(problem, move.tolist()) for move in moves[1:]
+    )
 
 
 def _few_of(moves: Array) -> Array:

@@ -23,9 +23,10 @@ from frenicle.models.constraints import (
     Statement,
     Total,
 )
-from frenicle.models.lowering.row_space import RowSpace
+from frenicle.models.lowering.linear import clue_rows, rows_of
+from frenicle.models.lowering.row_space import RowSpace, TooDenseError
 from frenicle.models.numbers import Number, compact
-from frenicle.models.polynomials import SUM, Polynomial
+from frenicle.models.polynomials import SUM, Polynomial, S
 from frenicle.models.problem import Problem
 from frenicle.models.trees import Node
 from frenicle.models.values import Domain, Pool
@@ -161,3 +162,19 @@ class Judge:
         weight = Fraction(*weights.values())
         found = compact([weight * value + expression.constant for value in items])
         return bool(holds(statement, found[:, None]).all())
+
+
+def image_has_same_sum(problem: Problem, move: Sequence[int]) -> bool:
+    """Tell whether the equations give one S to a solution and its image, if that is one too."""
+    rows = [row for rule in problem.totals for row in rows_of(rule)]
+    rows += [rule.gap for rule in problem.weighted] + clue_rows(problem)
+    sums = 1 + max((rule.which for rule in problem.totals), default=0)
+
+    def of_image(row: Polynomial) -> Polynomial:
+        return row.renamed(lambda variable: move[variable] if variable >= 0 else variable - sums)
+
+    try:
+        space = RowSpace([*rows, *map(of_image, rows)])
+        return space.is_contradictory or space.implies(S - of_image(S))
+    except TooDenseError:
+        return False

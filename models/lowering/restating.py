@@ -160,7 +160,7 @@ def _with_patterns(problem: Problem, keep_sum: bool) -> Problem:
             has_sum = True
             break
     total = problem.sum
-    if has_sum and not keep_sum and not (fixed := space.reduced(S)).degree:
+    if has_sum and not (fixed := space.reduced(S)).degree:
         total = fixed.constant
     own = [rule for rule in problem.constraints if _is_pattern(rule)]
     found: list[Total] = []
@@ -173,7 +173,9 @@ def _with_patterns(problem: Problem, keep_sum: bool) -> Problem:
     if plausible and all(map(space.implies, patterns.alike(squares))):
         found += squares
     rest = [rule for rule in problem.constraints if not _is_pattern(rule)]
-    return replace(problem, constraints=(*own, *found, *rest), sum=total)
+    return replace(
+        problem, constraints=(*own, *found, *rest), sum=problem.sum if keep_sum else total
+    )
 
 
 def _adds_to(space: RowSpace, totals: Sequence[Total]) -> bool:

@@ -9,7 +9,9 @@ from functools import cached_property
 from frenicle.models.constraints import KNOWN_KINDS
 from frenicle.models.interruption import heed_stop
 from frenicle.models.remarks import log
+from frenicle.models.values import Domain
 from frenicle.solver.counting.averaging import averaging_refusal, likely_terms
+from frenicle.solver.counting.costs import width
 from frenicle.solver.counting.forecast import ADVICE
 from frenicle.solver.counting.protocols import Engine
 from frenicle.solver.counting.reckoning import reckoning_of
@@ -30,7 +32,8 @@ MAX_VALUES = 20_000
 MAX_KEY_BITS = 2048
 MAX_RUNS = 100_000
 """The sums times the bounds, each of which is a walk of its own."""
-FIRST_GUESS = 0.15
+FIRST_GUESS, VALUE_SECONDS = 0.15, 2e-3
+"""Its time before any plan is made, and what each value of an endless range adds to that."""
 STEP_SECONDS, PYTHON_STEP_SECONDS, PLANNING_SECONDS = 1e-8, 3e-7, 1e-4
 """For a step in machine code, for one of `domains.py`, and for planning one term of one total."""
 TRIAL_STATES = 1000
@@ -159,7 +162,7 @@ class TransferEngine(Engine):
             return "it visits no square, so it cannot count by cell or by expression"
         if not problem.repeats and not problem.distinct:
             return "its values must all differ, or else repeat freely"
-        if len(request.system.copies) > MAX_VALUES:
+        if width(request) > 50 * MAX_VALUES or len(request.system.copies) > MAX_VALUES:
             return f"it takes {MAX_VALUES:,} values at most"
         reason = demands.refusal(request.system) or request.as_raw.kept(_Plan, Stop()).refusal()
         return reason or (None if reckoning_of(request).is_even else averaging_refusal(request))
@@ -170,7 +173,9 @@ class TransferEngine(Engine):
         groups = sum(rule.groups.count for rule in problem.totals)
         # Where each cell has totals of its own, no two are alike and distinct values are hopeless.
         few_alike = problem.distinct and groups > 1 + problem.cells / 3 > 5
-        yield math.inf if few_alike else FIRST_GUESS
+        endless = isinstance(problem.values, Domain)
+        listing = width(request) * VALUE_SECONDS if endless else 0
+        yield math.inf if few_alike else FIRST_GUESS + listing
         yield request.as_raw.kept(_Plan, stop).seconds() * likely_terms(request)
 
     @classmethod

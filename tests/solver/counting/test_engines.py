@@ -240,23 +240,34 @@ SQUARED = frenicle.rule([(1, 1)], power=2)
     ("engine", "problem"),
     [
         ("blocks", frenicle.blocks("3x4", wrap=True)),
-        ("blocks", frenicle.blocks(3, clues=CORNER)),
         ("blocks", frenicle.blocks(3, repeats=True)),
-        ("blocks", frenicle.blocks(3, rules=[frenicle.rule([(1, 1)], equals=1)])),
         ("blocks", frenicle.problem("blocks+magic", 4)),
         ("lines", frenicle.problem("pandiagonal", 4)),
-        ("lines", frenicle.magic(3, clues=CORNER)),
         ("lines", frenicle.magic(3, values="1..65")),
         ("lines", frenicle.magic(7)),
         ("sweep", frenicle.problem("bimagic", 4)),
         ("sweep", frenicle.blocks(3, repeats=True)),
         ("sweep", frenicle.blocks(2, values=[0, 1, 2, 2**16])),
-        ("cells", frenicle.magic(3, values=range(10**9, 10**9 + 9), rules=[SQUARED])),
     ],
 )
 def test_a_kernel_refuses_what_it_would_get_wrong(engine, problem):
     with pytest.raises(frenicle.InputError, match=f"the {engine} engine cannot take"):
         frenicle.count(problem, engine=engine)
+
+
+@pytest.mark.parametrize(
+    ("engine", "problem"),
+    [
+        ("blocks", frenicle.blocks(3, clues=CORNER)),
+        ("blocks", frenicle.blocks(3, rules=[frenicle.rule([(1, 1)], equals=1)])),
+        ("lines", frenicle.magic(3, clues=CORNER)),
+        ("cells", frenicle.magic(3, values=range(10**9, 10**9 + 9), rules=[SQUARED])),
+    ],
+)
+def test_a_kernel_takes_by_sifting_what_it_would_get_wrong_alone(engine, problem):
+    assert ENGINES[engine].refusal(Request(problem).restated)
+    found = frenicle.count(problem, engine=engine)
+    assert found.raw == len(brute.solutions(problem))
 
 
 @seeds(6, 40)

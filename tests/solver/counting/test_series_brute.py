@@ -149,12 +149,12 @@ def test_the_kernel_leaves_nothing_of_a_cone_that_it_gives_up_midway():
     basis = np.array([[[0, 0], [1, 0], [0, 1], [5, 7], [4, 5]]])
     keys = np.zeros((fans_kernel.MAX_KEYS, 3), dtype=np.int64)
     pool = np.zeros(fans_kernel.MAX_POOL, dtype=np.int64)
-    used = np.array([0, 0])
-    assert fans_kernel.decompose(flat, basis, one, 4, keys, pool, used) == (1, False)
+    used, walls = np.array([0, 0]), np.zeros((1, 0, 2), dtype=np.int64)
+    assert fans_kernel.decompose(flat, basis, walls, one, 4, keys, pool, used) == (1, False)
     assert used[0] > 1 and pool.any()
     # With room for one more denominator, it fails at the second.
     pool[:], used[:] = 0, (fans_kernel.MAX_KEYS - 1, 0)
-    assert fans_kernel.decompose(flat, basis, one, 4, keys, pool, used) == (0, True)
+    assert fans_kernel.decompose(flat, basis, walls, one, 4, keys, pool, used) == (0, True)
     assert used[1] and not pool.any()
 
 

@@ -96,7 +96,9 @@ def test_both_ways_agree_on_large_grids(seed):
     family, shape = [("blocks", (6, 6)), ("most-perfect", (12, 12)), ("blocks", (7, 5))][seed % 3]
     request = Request(clued(rng, family, shape, rng.randint(1, 4)))
     direct, sifted = (
-        engine.Sweep(request, {"sifted": way, "level": 0, "pieces": 1}, Stop()).tally(0, Stop())
+        engine.SweepEngine(request, {"sifted": way, "level": 0, "pieces": 1}, Stop()).tally(
+            0, Stop()
+        )
         for way in (False, True)
     )
     assert direct == sifted

@@ -18,7 +18,7 @@ import pytest
 from places import DATA, ROOT
 
 import frenicle
-from frenicle.solver.runtime.checkpoint import Checkpoint
+from frenicle.solver.runtime.checkpoint import Begun, Checkpoint
 from frenicle.solver.runtime.pieces import Finished
 
 STORED = DATA / "checkpoints"
@@ -106,8 +106,8 @@ def test_a_long_tally_is_packed_and_comes_back_whole(tmp_path):
     tallies = {0: Counter({(34, 1): 880}), 1: long}
 
     def resumed(*finished):
-        with Checkpoint(path, "a count", str) as store:
-            found = store.resume("series", {})
+        with Checkpoint(path) as store:
+            found = store.resume(Begun("a count", "its fingerprint", "series", {}))
             for piece in finished:
                 store.record(Finished(piece, tallies[piece], 0.0))
         with closing(sqlite3.connect(path)) as db:
