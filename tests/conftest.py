@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -7,6 +8,7 @@ import sys
 from dataclasses import dataclass
 
 import pytest
+import seeds
 from hypothesis import settings
 
 # Without stored bytecode, each command under test would spend seconds on compiling its libraries.
@@ -14,12 +16,22 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 # numpy's threads would only spin, and take the other workers' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)  # as the command does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 # A shell starts a background job with Ctrl-C ignored, which commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    markers = config.option.markexpr
+    seeds.makes_slow_cases = markers not in ("not (slow or thorough)", "not slow", "thorough")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # so that no search for garbage goes through the tests and the libraries again
 
 
 @dataclass

@@ -170,7 +170,7 @@ def random_problem(rng):
     return frenicle.problem(family, shape, clues=clues, sum=target, rules=rules, **options)
 
 
-@seeds(20, 280)
+@seeds(8, 180, thorough=112)
 def test_random_problems(seed):
     rng = random.Random(seed)
     problem = random_problem(rng)
@@ -187,7 +187,7 @@ def test_lopsided_rules_whose_mirror_images_have_other_sums():
     assert found.distinct == 12 < sum(row.distinct for row in found.by_sum)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@seeds(4, 0, thorough=8)
 def test_the_specialised_kernels_match_the_general_one_past_brute_force(seed):
     rng = random.Random(seed)
     if seed % 2:
@@ -270,7 +270,7 @@ def test_a_kernel_takes_by_sifting_what_it_would_get_wrong_alone(engine, problem
     assert found.raw == len(brute.solutions(problem))
 
 
-@seeds(6, 40)
+@seeds(3, 30, thorough=13)
 def test_the_general_kernels_match_the_bare_model_past_brute_force(seed):
     """Odd sides and rules of unlike lengths give lattices whose steps are not all 1."""
     rng = random.Random(seed)

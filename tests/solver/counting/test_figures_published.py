@@ -75,7 +75,7 @@ def test_cpsat_agrees_on_part_of_the_antimagic_squares_and_heterosquares():
 
 
 @pytest.mark.parametrize(
-    ("order", "product"), [(3, 216), pytest.param(4, 5040, marks=pytest.mark.slow)]
+    ("order", "product"), [(3, 216), pytest.param(4, 5040, marks=pytest.mark.thorough)]
 )
 def test_the_least_product(order, product):
     """OEIS A114060."""

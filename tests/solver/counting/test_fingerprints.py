@@ -35,7 +35,7 @@ def counted(choice, **how):
     return frenicle.count(problem, sums=choice["sums"].get("sums"), workers=1, **asked, **how)
 
 
-@seeds(12, 300)
+@seeds(3, 300, thorough=9)
 def test_a_change_that_changes_the_count_changes_the_fingerprint(seed, tmp_path):
     """So whenever a checkpoint is accepted after a change, the count is the changed problem's."""
     rng, path, refused = random.Random(seed), tmp_path / "count.db", 0

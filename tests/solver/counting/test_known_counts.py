@@ -12,7 +12,7 @@ with (DATA / "known_counts.csv").open() as file:
 
 # CP-SAT needs half a minute or far more for these, which both kernels count.
 BEYOND_CPSAT = {"blocks 5x4", "blocks 5x5", "blocks 6x5", "blocks 6x6"}
-SLOW_FOR_CPSAT = {"blocks 6x3", "blocks 6x4"}
+LONG_FOR_CPSAT = {"blocks 5x3", "blocks 6x3", "blocks 6x4", "associative 5", "bimagic 5"}
 BEYOND_TEN_MINUTES = {"ultramagic 7"}
 
 
@@ -30,8 +30,12 @@ def cases():
             "cpsat": not slow and name not in BEYOND_CPSAT,
         }
         for engine in filter(engines.get, engines):
-            long = slow or (engine == "cpsat" and name in SLOW_FOR_CPSAT)
-            yield pytest.param(row, engine, id=f"{name} {engine}", marks=[pytest.mark.slow] * long)
+            marks = []
+            if slow:
+                marks = [pytest.mark.slow]
+            elif engine == "cpsat" and name in LONG_FOR_CPSAT:
+                marks = [pytest.mark.thorough]
+            yield pytest.param(row, engine, id=f"{name} {engine}", marks=marks)
 
 
 @pytest.mark.parametrize(("row", "engine"), list(cases()))

@@ -11,6 +11,7 @@ import random_rules
 from google.protobuf import text_format
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
+from seeds import staged
 
 import frenicle
 from frenicle.models.values import Pool
@@ -20,12 +21,12 @@ from frenicle.solver.runtime.scheduler import call
 from frenicle.solver.runtime.stop import Stop
 
 
-def cases(plain, newer, slow):
-    """So many quick seeds of each sort of rule, and `slow` more of each."""
+def cases(plain, newer, slow, thorough=0):
+    """So many quick seeds of each sort of rule, and `slow` and `thorough` more of each."""
     both = [
-        pytest.param(seed, is_newer, marks=[pytest.mark.slow] if seed >= quick else [])
+        pytest.param(seed, is_newer, marks=marks)
         for is_newer, quick in [(False, plain), (True, newer)]
-        for seed in range(quick + slow)
+        for seed, marks in staged(quick, slow, thorough)
     ]
     return pytest.mark.parametrize(("seed", "newer"), both)
 
@@ -76,7 +77,7 @@ def whole_group(problem, case):
     return lambda square: [tuple(square[k] for k in move) for move in moves]
 
 
-@cases(24, 16, 1500)
+@cases(8, 8, 1500, thorough=22)
 def test_counts_and_lists(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     groups, squares = symmetries(case) | {"all": whole_group(problem, case)}, case.solutions

@@ -28,7 +28,7 @@ RULES = [
 ]
 
 
-@seeds(14, 500)
+@seeds(5, 500, thorough=9)
 def test_against_brute_force(seed):
     rng = random.Random(seed)
     family, size = rng.choice([("blocks", 2), ("blocks", "2x3"), ("magic", 3)])

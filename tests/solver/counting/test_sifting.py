@@ -82,7 +82,7 @@ def only(monkeypatch, engine, keeping):
     monkeypatch.setattr(listing, "leaders", chosen)
 
 
-@seeds(22, 600)
+@seeds(len(RULES), 600, thorough=9)
 def test_sifted_counts_and_lists(seed, monkeypatch):
     rng = random.Random(seed)
     family, size, values = FAMILIES[seed % len(FAMILIES)]

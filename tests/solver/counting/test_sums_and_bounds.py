@@ -64,7 +64,7 @@ def rows(table):
     return [(row.raw, row.distinct, row.classes) for row in table]
 
 
-@seeds(8, 66)
+@seeds(3, 50, thorough=21)
 def test_by_sum(seed):
     rng = random.Random(seed)
     (family, shape, options), least = random_rules(rng), rng.randint(0, 1)
@@ -82,7 +82,7 @@ def test_by_sum(seed):
     assert [(made.raw[n], made.distinct[n], made.classes[n]) for n in sums] == wanted
 
 
-@seeds(6, 44)
+@seeds(2, 34, thorough=14)
 def test_by_bound(seed):
     rng = random.Random(100 + seed)
     (family, shape, options), least = random_rules(rng), rng.randint(0, 1)

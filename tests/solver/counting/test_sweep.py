@@ -61,7 +61,7 @@ def clued(rng, family, shape, count, **options):
     return frenicle.problem(family, shape, clues=clues.tolist(), **options)
 
 
-@seeds(16, 100)
+@seeds(5, 100, thorough=11)
 def test_sifting_matches_brute_force(seed, sifting):
     rng = random.Random(seed)
     family, shape = rng.choice(
@@ -78,7 +78,7 @@ def test_sifting_matches_brute_force(seed, sifting):
     assert sorted(tuple(map(tuple, square)) for square in listed) == sorted(grids)
 
 
-@seeds(8, 60)
+@seeds(2, 60, thorough=6)
 def test_sifting_matches_the_bare_model(seed, sifting):
     rng = random.Random(seed)
     family, shape = rng.choice(
@@ -90,7 +90,7 @@ def test_sifting_matches_the_bare_model(seed, sifting):
     assert (own.raw, own.distinct, own.by_sum) == (bare.raw, bare.distinct, bare.by_sum)
 
 
-@seeds(4, 40)
+@seeds(3, 40, thorough=1)
 def test_both_ways_agree_on_large_grids(seed):
     rng = random.Random(seed)
     family, shape = [("blocks", (6, 6)), ("most-perfect", (12, 12)), ("blocks", (7, 5))][seed % 3]

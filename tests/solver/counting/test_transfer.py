@@ -55,7 +55,7 @@ def counts(grids):
     return len(grids), len(brute.representatives(set(grids)))
 
 
-@seeds(27, 900)
+@seeds(len(FAMILIES), 900, thorough=18)
 def test_against_brute_force(seed, monkeypatch):
     rng = random.Random(seed)
     family, size, values, repeats = FAMILIES[seed % len(FAMILIES)]

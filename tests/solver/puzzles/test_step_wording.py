@@ -59,7 +59,7 @@ def told(grid, **options):
     return checked(found, {k: v for k, v in found.unknowns.items() if v is not None})
 
 
-@seeds(1, 40)
+@seeds(1, 40, thorough=1)
 @pytest.mark.parametrize("make", [cut_from_the_textbook, in_two_letters])
 def test_every_equation_in_letters_is_true(make, seed):
     rng, solved = random.Random(seed), 0

@@ -9,6 +9,8 @@ import step_checker
 from seeds import seeds
 
 import frenicle
+from frenicle.solver.completion import table
+from frenicle.solver.completion.methods import cells
 
 EASY_OR_MEDIUM, ANY = ["easy", "medium", None], ["easy", "medium", "hard", None]
 KINDS = [
@@ -30,9 +32,12 @@ def paper_of(problem, total):
 
 
 @pytest.mark.parametrize("batch", range(10))
-def test_the_steps_and_grades_of_500_puzzles(batch):
+@pytest.mark.parametrize(
+    "share", [range(12), pytest.param(range(12, 50), marks=pytest.mark.thorough)], ids=str
+)
+def test_the_steps_and_grades_of_500_puzzles(batch, share):
     problem, grades = KINDS[batch]
-    for seed in range(50 * batch, 50 * batch + 50):
+    for seed in (50 * batch + k for k in share):
         asked = grades[seed % len(grades)]
         made = frenicle.puzzle(problem, difficulty=asked, steps=True, seed=seed, workers=1)
         paper, index = paper_of(made.problem, made.solution.sum)
@@ -82,7 +87,8 @@ def test_every_family_has_steps(name):
     assert clues == found.grid
 
 
-def test_a_graph_is_completed_by_the_kernel():
+def test_a_graph_is_completed_by_the_kernel(monkeypatch):
+    monkeypatch.setitem(table.METHODS, "auto", [cells.METHOD])
     problem = frenicle.labelling(nx.petersen_graph())
     assert frenicle.check(frenicle.complete(problem).square, problem=problem)
 

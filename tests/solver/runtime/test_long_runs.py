@@ -36,7 +36,7 @@ def half_done(tmp_path):
     return Path(shutil.copy(STORED / "v1-blocks.db", tmp_path))
 
 
-@pytest.mark.parametrize("times", [4, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("times", [2, pytest.param(20, marks=pytest.mark.thorough)])
 def test_killed_again_and_again_a_count_ends_on_the_right_total(times, tmp_path):
     frenicle.count(frenicle.problem("bimagic", 5, values="1..26"))  # compile first
     rng, path, kills = random.Random(1), tmp_path / "count.db", 0
