@@ -1,6 +1,12 @@
-"""Finding the whole group from the projector's remainders, as is done for many equations."""
+"""Finding the whole group: against every permutation, and from the projector's remainders."""
 
+import random
+from itertools import permutations
+
+import numpy as np
 import pytest
+from seeds import seeds
+from small_groups import closure, elements, random_moves
 
 import frenicle
 from frenicle.symmetry import discovery
@@ -15,6 +21,30 @@ PROBLEMS = [
     frenicle.problem("none", "1x12", rules=RING),
     frenicle.problem("none", "1x4", rules=["r1c1 + 4*r1c2 + 7*r1c3 + 11*r1c4 = 50"]),
 ]
+
+
+@seeds(8, 200)
+def test_the_group_of_equations_is_all_that_keeps_their_span(seed):
+    rng, moves = random.Random(seed), random_moves(seed)[:1]
+    cells = len(moves[0])
+    row = np.array([rng.randint(0, 2) for _ in range(cells)])
+    rows = np.array([[*row[list(move)], 7] for move in closure(moves)])
+    rank = np.linalg.matrix_rank
+    keeping = [
+        move
+        for move in permutations(range(cells))
+        if rank(np.vstack([rows, rows[:, [*move, cells]]])) == rank(rows)
+    ]
+    assert sorted(elements(discovery.group_keeping(rows, cells))) == keeping
+
+
+@seeds(8, 200)
+def test_the_automorphisms_of_a_coloured_graph(seed):
+    half = np.triu(np.random.default_rng(seed).choice(3, (6, 6), p=[0.8, 0.15, 0.05]))
+    colours = half + half.T
+    keeping = {m for m in permutations(range(6)) if (colours[np.ix_(m, m)] == colours).all()}
+    found = [tuple(move.tolist()) for move in discovery.automorphisms(colours)]
+    assert closure([tuple(range(6)), *found]) == keeping
 
 
 @pytest.fixture
