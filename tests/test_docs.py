@@ -1,6 +1,9 @@
 """Everything that the README, the manual, the docstrings and the examples show must be true."""
 
 import doctest
+import importlib
+import inspect
+import os
 import re
 import shutil
 import subprocess
@@ -19,6 +22,24 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def modules_with_examples():
+    package = ROOT / "src" / "frenicle"
+    for folder, _, files in os.walk(package, followlinks=True):
+        for path in (Path(folder, file) for file in files if file.endswith(".py")):
+            if ">>> " in path.read_text():
+                yield ".".join(path.relative_to(package.parent).with_suffix("").parts)
 
 
 @pytest.fixture
@@ -52,14 +73,27 @@ def test_python(page, checkout):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
 def test_links(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 @pytest.mark.parametrize("name", frenicle.__all__)
-def test_public_name(name, checkout):
+def test_public_name(name):
     assert f"`{name}" in (ROOT / "docs" / "reference.md").read_text()
-    for test in doctest.DocTestFinder().find(getattr(frenicle, name), globs={"frenicle": frenicle}):
+
+
+@pytest.mark.parametrize("name", sorted(modules_with_examples()))
+def test_docstrings(name, checkout):
+    """The examples of a public name see only `frenicle`, and the others their own module too."""
+    module = importlib.import_module(name)
+    tests = [test for test in doctest.DocTestFinder().find(module) if test.examples]
+    assert sum(len(test.examples) for test in tests) == inspect.getsource(module).count(">>> ")
+    for test in tests:
+        if test.name.removeprefix(f"{name}.").partition(".")[0] in frenicle.__all__:
+            test.globs.clear()
+        test.globs["frenicle"] = frenicle
         assert not doctest.DocTestRunner().run(test).failed
 
 

@@ -81,7 +81,7 @@ def complete(
     >>> frenicle.complete(". . .; . 6 .; . . .").reason
     'the rules force row 2, column 2 to be 5, not 6'
     >>> frenicle.complete(frenicle.magic(4), maximize="r1c1 + r1c2 + r2c1").objective
-    45
+    41
     """
     stop = Stop.of_call(time_limit)
     search = search_options(engine, seed, workers)
