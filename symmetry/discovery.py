@@ -24,7 +24,7 @@ from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.algebra import echelon, projector
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import Array
-from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain, Level, Transversals, joined
+from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain, Link, Transversals, joined
 from frenicle.symmetry.structure import Structure
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ def _chain(edges: Array, order: Sequence[int], fixing: Sequence[int]) -> Chain:
                     generators.append(found[:n])
                     orbit = joined(orbit, found[None, :n])
         if (size := int((orbit == orbit[cell]).sum())) > 1:
-            levels.append(Level(cell, len(generators), size))
+            levels.append(Link(cell, len(generators), size))
     base = [level.cell for level in reversed(levels)]
     return Chain(n, Transversals(generators, levels[::-1]), base, generators[::-1])
 

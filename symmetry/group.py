@@ -25,7 +25,7 @@ def joined(labels: Array, moves: Array) -> Array:
     return labels
 
 
-class Level(NamedTuple):
+class Link(NamedTuple):
     cell: int
     generators: int
     """So many of the chain's generators, from the first, fix the base cells before this one."""
@@ -35,7 +35,7 @@ class Level(NamedTuple):
 class Transversals(Sequence[Array]):
     """A stabiliser chain's levels, each made when first asked for: in all they may be gigabytes."""
 
-    def __init__(self, generators: Sequence[Array], levels: list[Level]) -> None:
+    def __init__(self, generators: Sequence[Array], levels: list[Link]) -> None:
         self._generators, self._levels, self._made = generators, levels, dict[int, Array]()
         self.sizes = [level.size for level in levels]
 

@@ -55,7 +55,7 @@ def blocks_group(shape: Shape) -> Chain:
     """Reorder lines of one parity; exchange the parities along an even side; transpose."""
     pairs = [[(k, k + 1) for k in range(0, side, 2)] if side % 2 == 0 else [] for side in shape]
     exchanges = [
-        [_move(shape, pairs[0])] * bool(pairs[0]),
-        [_move(shape, (), pairs[1])] * bool(pairs[1]),
+        [_move(shape, pairs[0])] if pairs[0] else [],
+        [_move(shape, (), pairs[1])] if pairs[1] else [],
     ]
     return _chain(shape, _shuffles(shape, 2) + exchanges)

@@ -6,7 +6,7 @@ import numpy as np
 
 from frenicle.models.checking.arithmetic import obey, widened
 from frenicle.models.constructions import special
-from frenicle.models.constructions.catalogue import METHODS, Method, constructed, method_named
+from frenicle.models.constructions.catalogue import METHODS, Construction, constructed, method_named
 from frenicle.models.constructions.existence import why_absent
 from frenicle.models.errors import ImpossibleError, InputError
 from frenicle.models.family_names import family_names
@@ -19,7 +19,7 @@ from frenicle.models.values import Domain, ValuesLike
 
 
 def build(
-    shape: Shape, names: list[str], chosen: Method | None, values: ValuesLike | None
+    shape: Shape, names: list[str], chosen: Construction | None, values: ValuesLike | None
 ) -> tuple[str, Array]:
     """The method's name and its square, which belongs to all the families named."""
     scale, spare = _spacing(values, shape[0] * shape[1])
@@ -31,10 +31,12 @@ def build(
     return name, square if scale is None else scale.numbers(square - 1)
 
 
-def method_and_families(method: str | None, family: str | None) -> tuple[Method | None, list[str]]:
+def method_and_families(
+    method: str | None, family: str | None
+) -> tuple[Construction | None, list[str]]:
     """The method, if one is named, and the families. A family may be named in place of a method."""
     named = None if method is None else method_named(method)
-    if isinstance(named, Method):
+    if isinstance(named, Construction):
         return named, family_names(family or named.families[0])
     return None, family_names("+".join(filter(None, [family, named])) or "magic")
 
@@ -57,12 +59,12 @@ def _spacing(values: ValuesLike | None, cells: int) -> tuple[Scale | None, bool]
     )
 
 
-def _built(shape: Shape, names: list[str], chosen: Method | None) -> tuple[str, Array]:
+def _built(shape: Shape, names: list[str], chosen: Construction | None) -> tuple[str, Array]:
     family, size = "+".join(names), "{}×{}".format(*shape)
     suited = [method for method in METHODS.values() if set(names) <= set(method.families)]
     fitting = [method for method in suited if method.fits(shape)]
     if chosen and not chosen.fits(shape):
-        others = f". Try {' or '.join(method.name for method in fitting)}" * bool(fitting)
+        others = f". Try {' or '.join(method.name for method in fitting)}" if fitting else ""
         raise InputError(f"{chosen.name} builds {chosen.orders}, not {size}{others}")
     if chosen:
         square = chosen.build(shape)

@@ -15,7 +15,7 @@ from frenicle.models.values import Pool
 
 
 @dataclass(frozen=True)
-class Method:
+class Construction:
     """A way to arrange 1..cells. `families` are those that its squares belong to at every order."""
 
     name: str
@@ -40,54 +40,54 @@ _DOUBLY_EVEN = ("orders 4, 8, 12...", lambda n: n % 4 == 0)
 METHODS = {
     method.name: method
     for method in [
-        Method(
+        Construction(
             "siamese", ("associative", *_MAGIC), "odd orders", lambda n: n % 2 == 1, classic.siamese
         ),
-        Method("doubly-even", ("associative", *_MAGIC), *_DOUBLY_EVEN, classic.doubly_even),
-        Method("strachey", _MAGIC, *_SINGLY_EVEN, classic.strachey),
-        Method("lux", _MAGIC, *_SINGLY_EVEN, classic.lux),
-        Method(
+        Construction("doubly-even", ("associative", *_MAGIC), *_DOUBLY_EVEN, classic.doubly_even),
+        Construction("strachey", _MAGIC, *_SINGLY_EVEN, classic.strachey),
+        Construction("lux", _MAGIC, *_SINGLY_EVEN, classic.lux),
+        Construction(
             "knights",
             _ULTRA,
             "order 1 and odd orders from 5",
             lambda n: n % 2 == 1 and n != 3,
             special.knights,
         ),
-        Method(
+        Construction(
             "most-perfect",
             ("most-perfect", "pandiagonal", *_MAGIC),
             *_DOUBLY_EVEN,
             special.most_perfect,
         ),
-        Method(
+        Construction(
             "mirrored",
             _ULTRA,
             "orders 8, 12, 16...",
             lambda n: n % 4 == 0 and n > 4,
             special.mirrored,
         ),
-        Method(
+        Construction(
             "bordered",
             ("concentric", *_MAGIC),
             "every order but 2",
             lambda n: n != 2,
             special.bordered,
         ),
-        Method(
+        Construction(
             "franklin",
             ("franklin", "pandiagonal", *_MAGIC),
             "orders 8, 16, 24...",
             lambda n: n % 8 == 0,
             special.franklin,
         ),
-        Method(
+        Construction(
             "product",
             _MAGIC,
             "orders a × b with both from 3",
             lambda n: special.least_factor(n) > 0,
             special.composite,
         ),
-        Method(
+        Construction(
             "chessboard",
             ("blocks",),
             "every size",
@@ -100,7 +100,7 @@ METHODS = {
 """A family's default at a size is the first that fits."""
 
 
-def method_named(name: str) -> Method | str:
+def method_named(name: str) -> Construction | str:
     """The method of this name, or the family if a family is named instead."""
     key = str(name).strip().lower().replace("_", "-").replace(" ", "-")
     try:

@@ -28,7 +28,7 @@ from frenicle.models.constraints import (
 from frenicle.models.errors import InputError
 from frenicle.models.interruption import heed_stop
 from frenicle.models.lowering.scale import Scale
-from frenicle.models.lowering.whole_trees import Reach, cleared, common_form, reach_of, where_true
+from frenicle.models.lowering.whole_trees import Extent, cleared, common_form, reach_of, where_true
 from frenicle.models.numbers import SAFE, Array, Number
 from frenicle.models.parsing.expressions import MAX_TERMS
 from frenicle.models.polynomials import SUM, Polynomial
@@ -231,12 +231,12 @@ class Coding:
         _refuse_overflow(size)
         return low, high
 
-    def reach(self, coded: Term) -> Reach:
+    def reach(self, coded: Term) -> Extent:
         """Bound a tree of coded polynomials. Raises InputError if 64 bits might not hold it."""
 
-        def of_leaf(leaf: Polynomial) -> Reach:
+        def of_leaf(leaf: Polynomial) -> Extent:
             low, high = self.limits(leaf)
-            return Reach(low, high, max(-low, high))
+            return Extent(low, high, max(-low, high))
 
         found = fold(coded, of_leaf, reach_of)
         _refuse_overflow(found.size)

@@ -22,7 +22,7 @@ _BINARY |= {"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operato
 _BINARY |= {"and": operator.and_, "or": operator.or_}
 
 
-class Reach(NamedTuple):
+class Extent(NamedTuple):
     """A tree lies from `low` to `high`, and no number on the way to it is larger than `size`."""
 
     low: int
@@ -50,32 +50,32 @@ def cleared(node: Node[Polynomial], parts: list[tuple[Term, int]]) -> tuple[Term
     return Node(node.operation, terms, numbers), unit if node.operation in ARITHMETIC else 1
 
 
-def reach_of(node: Node[Polynomial], parts: list[Reach]) -> Reach:
+def reach_of(node: Node[Polynomial], parts: list[Extent]) -> Extent:
     """Bound a node by the bounds of its parts. True is 1, and false is 0."""
     lows, highs, sizes = zip(*parts, strict=True)
     size = max([*sizes, *(abs(int(number)) for number in node.numbers)])
     match node.operation:
         case "+":
-            return Reach(sum(lows), sum(highs), sum(sizes))
+            return Extent(sum(lows), sum(highs), sum(sizes))
         case "*":
             ends, largest = [1], 1
             for low, high, _ in parts:
                 corners = [end * own for end in ends for own in (low, high)]
                 ends, largest = [min(corners), max(corners)], largest * max(1, -low, high)
-            return Reach(ends[0], ends[1], max(size, largest))
+            return Extent(ends[0], ends[1], max(size, largest))
         case "min":
-            return Reach(min(lows), min(highs), size)
+            return Extent(min(lows), min(highs), size)
         case "max":
-            return Reach(max(lows), max(highs), size)
+            return Extent(max(lows), max(highs), size)
         case "%":
             modulus = int(node.numbers[0])
-            return Reach(0, modulus - 1, sizes[0] + modulus)
+            return Extent(0, modulus - 1, sizes[0] + modulus)
         case _:
-            return Reach(0, 1, size)
+            return Extent(0, 1, size)
 
 
 def on_arrays(node: Node[Polynomial], found: list[Array]) -> Array:
-    """Apply a node to arrays of integers that are wide enough for its `Reach`."""
+    """Apply a node to arrays of integers that are wide enough for its `Extent`."""
     match node.operation:
         case "%":
             modulus = int(node.numbers[0])

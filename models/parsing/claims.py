@@ -48,7 +48,7 @@ Truth: TypeAlias = Node[Polynomial] | bool
 
 
 @dataclass(frozen=True)
-class Test:
+class Relation:
     """A comparison, or a look in a list."""
 
     node: Node[Polynomial]
@@ -71,7 +71,7 @@ class Joined:
     name: str
 
 
-Claim: TypeAlias = Test | Spread | Joined
+Claim: TypeAlias = Relation | Spread | Joined
 
 _OPPOSITES: dict[Operation, Operation] = {"=": "!=", "!=": "=", "<": "<=", "<=": "<"}
 _OPPOSITES |= {"in": "not in", "not in": "in", "and": "or", "or": "and"}
@@ -98,7 +98,7 @@ def constraints_of(
             if len(sides) > 1:
                 kind = Different if word == "different" else Consecutive
                 yield kind(expressions, name=name, labels=labels)
-        case Test(node, name):
+        case Relation(node, name):
             if not in_pattern or _settled(node) is not True:
                 yield from _plainest(node, name, figure)
         case _:
@@ -110,7 +110,7 @@ def constraints_of(
 
 def _truth(claim: Claim, budget: Budget) -> Truth:
     match claim:
-        case Test(node):
+        case Relation(node):
             return _settled(node)
         case Spread():
             return _joined("and", map(_settled, _spelt_out(claim, budget)))

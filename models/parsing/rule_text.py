@@ -20,9 +20,9 @@ from frenicle.models.parsing.budget import Budget
 from frenicle.models.parsing.claims import (
     Claim,
     Joined,
+    Relation,
     Side,
     Spread,
-    Test,
     constraints_of,
     node_of,
 )
@@ -142,10 +142,10 @@ class RuleParser(TermParser):
             name, sign = self._written(start, self._next), _SIGNS["!=" if denied else "="]
             if not denied and len(run) > 1:  # its failure need not list every cell
                 run = [(cell, "") for cell, _ in run]
-            tests = [Test(node_of(sign, [left, side]), name) for side in run]
+            tests = [Relation(node_of(sign, [left, side]), name) for side in run]
             return Joined("and" if denied else "or", tests, name)
         node = node_of("not in" if denied else "in", [left], number_list(self))
-        return Test(node, self._written(start, self._next))
+        return Relation(node, self._written(start, self._next))
 
     def _starts_worded(self, at: int) -> bool:
         return self._tokens[at].text.lower() in WORDS and self._tokens[at + 1].text == "("
@@ -172,7 +172,7 @@ class RuleParser(TermParser):
         if kind in ("odd", "even"):
             remainder = (1,) if kind == "odd" else (0,)
             tests = [
-                Test(
+                Relation(
                     Node(
                         "in",
                         (node_of("%", [side], (2,)),),
@@ -204,11 +204,11 @@ class RuleParser(TermParser):
             others = [side for side in run if side is not anchor]
             self.budget.multiply(len(others) * size_of(anchor[0]))
             for side in others:
-                tests.append(Test(node_of("=", [side, anchor]), f"{side[1]} = {anchor[1]}"))
+                tests.append(Relation(node_of("=", [side, anchor]), f"{side[1]} = {anchor[1]}"))
         for written, (before, after) in zip(signs, pairwise(runs), strict=True):
             left, right = before[-1], after[0]
             node = node_of(_SIGNS[written], (right, left) if ">" in written else (left, right))
-            tests.append(Test(node, f"{left[1]} {written} {right[1]}"))
+            tests.append(Relation(node, f"{left[1]} {written} {right[1]}"))
         return Joined("and", tests, self._written(start, self._next))
 
 
@@ -227,7 +227,7 @@ def _anchor(equals: list[Side]) -> Side:
 
 def _has_cell(claim: Claim) -> bool:
     match claim:
-        case Test(node):
+        case Relation(node):
             return any(number_of(part) is None for part in node.parts)
         case Spread(_, sides):
             return any(number_of(term) is None for term, _ in sides)

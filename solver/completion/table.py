@@ -5,9 +5,9 @@ its turn at the one place or the other, according to the task.
 """
 
 from frenicle.solver.completion.methods import (
-    algebra,
     batches,
     cells,
+    contradiction,
     disguises,
     pinning,
     relaxation,
@@ -43,7 +43,7 @@ METHODS = {
         cells.METHOD,
         sat.FOR_SMALL,
         disguises.LATER,
-        algebra.METHOD,
+        contradiction.METHOD,
         sat.FOR_LARGE,
     ],
     "cpsat": [sat.ALONE],

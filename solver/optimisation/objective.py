@@ -14,7 +14,7 @@ from frenicle.models.lowering.row_space import RowSpace, TooDenseError
 from frenicle.models.lowering.scale import IDENTITY, Scale
 from frenicle.models.numbers import Array, Number, simplest
 from frenicle.models.parsing.budget import Budget
-from frenicle.models.parsing.claims import Side, Test, constraints_of, node_of
+from frenicle.models.parsing.claims import Relation, Side, constraints_of, node_of
 from frenicle.models.polynomials import SUM, Polynomial, S
 from frenicle.models.problem import Problem
 from frenicle.models.trees import Node, Operation, Term, fold, negated, on_numbers
@@ -119,7 +119,7 @@ class Cost:
 def _compared(problem: Problem, side: Side, sign: Operation, value: Number) -> Problem:
     """Add the rule that an expression stands to a number as the sign says."""
     spelt = problem.notation.spelt(value)
-    test = Test(
+    test = Relation(
         node_of(sign, [side, (Polynomial.number(value), spelt)]), f"{side[1]} {sign} {spelt}"
     )
     rules = constraints_of(test, problem.figure, Budget(), in_pattern=True)

@@ -17,7 +17,7 @@ from frenicle.solver.runtime.pieces import Split
 from frenicle.solver.runtime.stop import Stop
 
 if TYPE_CHECKING:
-    from frenicle.solver.counting.cells.kernel import Search
+    from frenicle.solver.counting.cells.kernel import CellSearch
     from frenicle.solver.counting.cells.route import Route
 
 PIECE = 2e6
@@ -68,7 +68,7 @@ class CellsEngine(Kernel):
         super().__init__(request, split, stop)
         self.route: Route | None = None
         self._lattice = lattice = request.lattice
-        self._searches: dict[bool, Search] = {}
+        self._searches: dict[bool, CellSearch] = {}
         if lattice is None:
             self.split, self.pieces = {}, 0
         elif split == TINY or (

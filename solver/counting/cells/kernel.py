@@ -40,7 +40,7 @@ from frenicle.solver.runtime.sink import Sink
 from frenicle.solver.runtime.stop import Stop
 
 
-class Search:
+class CellSearch:
     """A compiled program. With `visit` it passes on squares, and otherwise tallies.
 
     Call it with a gate for each level. Only those of the `gated` levels are used.

@@ -8,8 +8,8 @@ from frenicle.models.errors import InputError
 from frenicle.models.lowering.algebra import cell_lattice, echelon, matrix
 from frenicle.models.lowering.system import System
 from frenicle.models.numbers import SAFE, Array
-from frenicle.solver.counting.cells.conditions import Conditions, forms_in, running_totals
 from frenicle.solver.counting.cells.program import Form, Level, PowerCheck, Program, last_level
+from frenicle.solver.counting.cells.program_conditions import Conditions, forms_in, running_totals
 from frenicle.solver.counting.request import Request
 from frenicle.symmetry.complement import balances
 from frenicle.symmetry.group import Chain

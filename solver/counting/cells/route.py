@@ -6,9 +6,9 @@ from functools import cached_property
 
 from frenicle.models.numbers import Array
 from frenicle.models.remarks import log
-from frenicle.solver.counting.cells.conditions import narrowed
-from frenicle.solver.counting.cells.kernel import Search
+from frenicle.solver.counting.cells.kernel import CellSearch
 from frenicle.solver.counting.cells.order import good_orders
+from frenicle.solver.counting.cells.program_conditions import narrowed
 from frenicle.solver.counting.cells.programming import write_program
 from frenicle.solver.counting.gates import Probe, probe
 from frenicle.solver.counting.request import Request
@@ -34,12 +34,12 @@ class Route:
         self._branching = len(system.copies)
 
     @cached_property
-    def sampler(self) -> Search:
+    def sampler(self) -> CellSearch:
         """The search with a gate at every level."""
         return self.compiled(range(self.depth), visit=False)
 
-    def compiled(self, gated: Collection[int], visit: bool) -> Search:
-        return Search(self.program, gated, visit)
+    def compiled(self, gated: Collection[int], visit: bool) -> CellSearch:
+        return CellSearch(self.program, gated, visit)
 
     def probe(self, stop: Stop, size: int = PROBE) -> Probe:
         def search(gates: Array) -> None:

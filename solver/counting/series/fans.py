@@ -16,13 +16,13 @@ from frenicle.solver.counting.series.fans_kernel import (
     MAX_WEIGHT,
     decompose,
 )
-from frenicle.solver.counting.series.flats import Level
+from frenicle.solver.counting.series.flats import FlatOrbits
 from frenicle.solver.counting.series.tallies import add_pooled
 from frenicle.solver.runtime.stop import Stop
 
 
 def add_flats(
-    tally: dict[str, int], cones: Cones, run: Level, bases: Array, stop: Stop
+    tally: dict[str, int], cones: Cones, run: FlatOrbits, bases: Array, stop: Stop
 ) -> list[int]:
     """Add the flats' weighted series to "raw". Returns the places of those that were too large."""
     apexes, lift = ([1, 1], 0) if cones.bounded else ([cones.lift], cones.lift)

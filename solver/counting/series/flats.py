@@ -42,16 +42,18 @@ BATCH = 2**18
 
 
 @dataclass(frozen=True)
-class Level:
+class FlatOrbits:
     """One flat of each orbit of one dimension, and the total of μ over that orbit."""
 
     dimension: int
     flats: Array
     weights: Array
 
-    def runs(self, size: int) -> Iterator["Level"]:
+    def runs(self, size: int) -> Iterator["FlatOrbits"]:
         for at in range(0, len(self.flats), size):
-            yield Level(self.dimension, self.flats[at : at + size], self.weights[at : at + size])
+            yield FlatOrbits(
+                self.dimension, self.flats[at : at + size], self.weights[at : at + size]
+            )
 
 
 class Arrangement:
@@ -69,12 +71,12 @@ class Arrangement:
             (orbits + 1) ** 2 * 40_503 % 1_000_003 + 1,
         )
 
-    def levels(self, stop: Stop, workers: int = 1) -> Iterator[Level]:
+    def levels(self, stop: Stop, workers: int = 1) -> Iterator[FlatOrbits]:
         """From the whole space down. There are none if two cells are always equal."""
         if len(set(map(tuple, self._basis[: self._cells].tolist()))) < self._cells:
             return
         apart = np.arange(self._cells, dtype=np.min_scalar_type(self._cells))
-        level = Level(self._basis.shape[1], apart[None], np.ones(1, dtype=np.int64))
+        level = FlatOrbits(self._basis.shape[1], apart[None], np.ones(1, dtype=np.int64))
         while len(level.flats):
             yield level
             level = self._below(level, stop, workers)
@@ -90,7 +92,7 @@ class Arrangement:
         flats_kernel.bases(self._basis, flats, 0, out)
         return out
 
-    def _below(self, level: Level, stop: Stop, workers: int) -> Level:
+    def _below(self, level: FlatOrbits, stop: Stop, workers: int) -> FlatOrbits:
         known, count = np.empty((0, self._cells), dtype=level.flats.dtype), 0
         wide = np.abs(level.weights).sum(dtype=float) * self._cells**2 > 2**62
         totals = np.zeros(0, dtype=object if wide else np.int64)
@@ -114,13 +116,13 @@ class Arrangement:
         totals, pairs = totals[:count], pairs[:count]
         if (totals % pairs).any():
             raise RuntimeError("the flats' weights are not whole, so the group is not a group")
-        return Level(level.dimension - 1, known[:count].copy(), totals // pairs)
+        return FlatOrbits(level.dimension - 1, known[:count].copy(), totals // pairs)
 
-    def _batches(self, level: Level, stop: Stop, workers: int) -> Iterator[tuple[Array, ...]]:
+    def _batches(self, level: FlatOrbits, stop: Stop, workers: int) -> Iterator[tuple[Array, ...]]:
         """The covers of the level, in an order that does not depend on the number of threads."""
         step = max(1, BATCH // (self._cells**2 * (1 + self._group.order // 1024)) * 2)
 
-        def cut(run: Level, own: Stop, emit: Callable[[tuple[Array, ...]], None]) -> None:
+        def cut(run: FlatOrbits, own: Stop, emit: Callable[[tuple[Array, ...]], None]) -> None:
             flats = run.flats
             basis = self.bases(flats, level.dimension)
             out = np.empty((len(flats) * math.comb(self._cells, 2), self._cells), dtype=flats.dtype)

@@ -34,7 +34,7 @@ FAR = 10**9
 """Beyond any number in a rule that the series takes."""
 
 
-class Share(NamedTuple):
+class WeightedCount(NamedTuple):
     """One of a question's own counts, with its weight."""
 
     question: int
@@ -45,7 +45,7 @@ class Share(NamedTuple):
 @dataclass(frozen=True)
 class Parts:
     questions: list[Question]
-    counts: dict[str, tuple[list[Share], int]]
+    counts: dict[str, tuple[list[WeightedCount], int]]
     """Each of "raw", "distinct" and "classes" is the total of these shares over this divisor."""
     sums_agree: bool
     """Whether the solutions in one class always have one sum."""
@@ -103,7 +103,8 @@ class _Parting:
         own = self._question(Region(self._space), self._group)
         own = replace(own, classes=self._group if whole else None)
         counts = {
-            name: ([Share(0, name, 1)], 1) for name in ("raw", "distinct", "classes")[: 2 + whole]
+            name: ([WeightedCount(0, name, 1)], 1)
+            for name in ("raw", "distinct", "classes")[: 2 + whole]
         }
         if is_symmetric:
             return Parts([replace(own, geometric=self._moves)], counts, sums_agree)
@@ -114,7 +115,7 @@ class _Parting:
         )
         return Parts([own, *self._questions.values()], counts, sums_agree)
 
-    def _distinct(self, solutions: Sum, is_symmetric: bool) -> tuple[list[Share], int]:
+    def _distinct(self, solutions: Sum, is_symmetric: bool) -> tuple[list[WeightedCount], int]:
         algebra, space = self._algebra, {Region(self._space): 1}
         failing = algebra.failing(self._space) if is_symmetric and self._problem.leftover else None
         if failing is not None and self._is_finite():
@@ -133,7 +134,7 @@ class _Parting:
         equations = self._question(Region(self._space), Chain(self._problem.cells))
         return self._by == "bound" or endless(equations) is None
 
-    def _classes(self, squares: Sum, group: Chain) -> tuple[list[Share], int]:
+    def _classes(self, squares: Sum, group: Chain) -> tuple[list[WeightedCount], int]:
         """Return the orbits of a group in a set of squares that it keeps, by Burnside's lemma."""
         shares = []
         for region, weight in self._algebra.merged(
@@ -141,7 +142,7 @@ class _Parting:
         ).items():
             if region not in self._questions:
                 self._questions[region] = self._question(region, self._group_of(region))
-            shares.append(Share(list(self._questions).index(region), "raw", weight))
+            shares.append(WeightedCount(list(self._questions).index(region), "raw", weight))
         return shares, group.order
 
     def _fixed(self, squares: Sum, group: Chain) -> Iterator[tuple[Region, int]]:

@@ -23,7 +23,7 @@ from frenicle.solver.counting.series import tallies
 from frenicle.solver.counting.series.chamber import find_chamber
 from frenicle.solver.counting.series.cones import Cones, dimension, keeps
 from frenicle.solver.counting.series.cost import LARGE, piece_size, worth_compiling
-from frenicle.solver.counting.series.flats import Arrangement, Level
+from frenicle.solver.counting.series.flats import Arrangement, FlatOrbits
 from frenicle.solver.counting.series.generating import Series
 from frenicle.solver.counting.series.normaliz import Normaliz
 from frenicle.solver.counting.series.question import Question
@@ -60,7 +60,7 @@ class Plan:
         self._normaliz = normaliz or Normaliz()
         self._compiled = question.distinct and worth_compiling(question)
         self._fixed: list[tuple[tuple[int, ...], dict[str, int]]] = []
-        self._runs: list[Level] = []
+        self._runs: list[FlatOrbits] = []
         sizes: list[int] = []
         digest = hashlib.sha256()
         if question.distinct:
@@ -125,7 +125,7 @@ class Plan:
         names = ["raw"] if self._question.distinct else self._groups
         return {name: Fractions(total, name, self._cones.shift) for name in names}
 
-    def _fans(self, tally: dict[str, int], run: Level, stop: Stop) -> Sequence[int]:
+    def _fans(self, tally: dict[str, int], run: FlatOrbits, stop: Stop) -> Sequence[int]:
         """Add the flats that the kernel can take, and return the places of the others."""
         if self._compiled and self._cones.lift and run.dimension:
             from frenicle.solver.counting.series.fans import add_flats

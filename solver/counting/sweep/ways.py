@@ -12,7 +12,7 @@ from frenicle.models.problem import Problem
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.complement import with_twins
 from frenicle.symmetry.group import MAX_GROUP_CELLS, Chain
-from frenicle.symmetry.sifting import Sieve
+from frenicle.symmetry.sieve import Sieve
 
 if TYPE_CHECKING:
     from frenicle.solver.counting.sweep.tree import Tree

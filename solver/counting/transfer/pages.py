@@ -62,7 +62,7 @@ class Paged:
         return int(np.diff(self.spans).sum()) // (self.layer.shape.key_words + self.weight_words)
 
 
-class Pool:
+class PagePool:
     def __init__(self, memory: int, workers: int, least_page: int) -> None:
         """It takes no more than `memory` bytes. A page must have `least_page` words or more."""
         self.table_bytes = max(memory // 4 // workers, 1024 * least_page)
@@ -168,7 +168,7 @@ class _Dealing(NamedTuple):
 class _Hand:
     """One thread's table to merge in, its open page for each bucket, and its spare pages."""
 
-    def __init__(self, pool: Pool) -> None:
+    def __init__(self, pool: PagePool) -> None:
         self._pool, self.notes = pool, np.zeros(6, dtype=np.int64)
         self._rows, self._slots = np.empty(0, dtype=np.uint64), np.empty(0, dtype=np.uint32)
         self._free, self._growth = np.zeros(0, dtype=np.int64), 1.0

@@ -18,7 +18,7 @@ from frenicle.solver.runtime.memory import in_words
 from frenicle.solver.runtime.stop import Stop, clock
 
 if TYPE_CHECKING:
-    from frenicle.solver.counting.transfer.pages import Paged, Pool, Share
+    from frenicle.solver.counting.transfer.pages import Paged, PagePool, Share
 
 
 WORTH_COMPILING = 200_000
@@ -110,8 +110,8 @@ class _Run:
             k: w for k, w in states.items() if share_of(k, self._words) & share.mask == share.value
         }
 
-    def _pool(self) -> "Pool":
-        from frenicle.solver.counting.transfer.pages import Pool
+    def _pool(self) -> "PagePool":
+        from frenicle.solver.counting.transfer.pages import PagePool
 
         if not self._has_turn:
             while not _TURN.acquire(timeout=0.05):
@@ -120,7 +120,7 @@ class _Run:
             self._has_turn = True
         walk = self._walk
         bits = max(walk.start.values()).bit_length() + len(walk.sizes) * math.log2(walk.options)
-        return Pool(
+        return PagePool(
             self._walker.memory, self._walker.workers, 2 * (self._words + 4 + int(bits) // 64)
         )
 

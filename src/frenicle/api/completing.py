@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from frenicle.api.given_grids import GridLike
 from frenicle.api.goals import Goal
-from frenicle.api.posing import Posed, pose
+from frenicle.api.posing import Posing, pose
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike
 from frenicle.models.checking.arithmetic import solves
@@ -90,7 +90,7 @@ def complete(
     return completed(posed, search, goal, as_flag(steps, "steps"), stop)
 
 
-def completed(posed: Posed, search: Options, goal: Goal, steps: bool, stop: Stop) -> Completion:
+def completed(posed: Posing, search: Options, goal: Goal, steps: bool, stop: Stop) -> Completion:
     problem, notes = posed.problem, posed.notes
     if steps:
         from frenicle.api.steps import refuse_long_steps
@@ -137,7 +137,7 @@ def _found(problem: Problem, record: "Record | None", search: Options, stop: Sto
     return optimise(problem, record, stop, search)
 
 
-def _stopped(posed: Posed, goal: Goal, record: "Record | None", reason: str) -> Completion:
+def _stopped(posed: Posing, goal: Goal, record: "Record | None", reason: str) -> Completion:
     """Make the result of a search that was cut short, with the best completion so far if any.
 
     Under `smallest_sum` a completion has always meant the least, so there it is left out.
@@ -224,7 +224,7 @@ def search_options(engine: str, seed: int | None, workers: int | None) -> Option
 
 
 def _solved(
-    posed: Posed, found: Solved, record: "Record | None", steps: bool, stop: Stop
+    posed: Posing, found: Solved, record: "Record | None", steps: bool, stop: Stop
 ) -> Completion:
     problem, notes = posed.problem, posed.notes
     if not solves(problem, found.grid):

@@ -67,7 +67,7 @@ def _with_sum(name: str, square: Array, problem: Problem, searching: bool) -> tu
         return name, whole
     hopeless = True
     if whole is not None:
-        from frenicle.solver.completion.resumming import needs_fractions, rearranged
+        from frenicle.solver.completion.other_sums import needs_fractions, rearranged
         from frenicle.solver.runtime.stop import Stop
 
         stop = Stop.of_call()

@@ -115,7 +115,7 @@ def as_count(totals: Totals, request: Request, engine: str) -> Count:
         engine=engine,
         by_bound=tuple(BoundCount(row.key or 0, *counts(row)) for row in totals.by_bound),
         by_value=tuple(ValueCount(row.key or 0, *counts(row)) for row in totals.by_value),
-        _by=request.by and request.by.text,
+        _by=request.by.text if request.by else None,
         _asked=(problem, place, request.sums is not None),
     )
 

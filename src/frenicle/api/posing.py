@@ -23,7 +23,7 @@ from frenicle.solver.runtime.stop import Stop
 
 
 @dataclass(frozen=True)
-class Posed:
+class Posing:
     """A problem to complete, with notes on what was assumed to make it."""
 
     problem: Problem
@@ -48,35 +48,35 @@ def pose(
     options: ProblemOptions,
     stop: Stop,
     seeks_sum: bool = False,
-) -> Posed:
+) -> Posing:
     if isinstance(grid, Problem):
         if family is not None or problem is not None or options:
             raise InputError("a problem already has its family and options: give none with it")
-        return Posed(grid)
+        return Posing(grid)
     return pose_in(Setting.of(family, problem, options), grid, None, stop, seeks_sum)
 
 
 def pose_in(
     setting: Setting, grid: GridLike, size: Size | None, stop: Stop, seeks_sum: bool
-) -> Posed:
+) -> Posing:
     """Read a grid that may hold letters, and pose its problem."""
     return _posed_from(asked(setting, grid, size, lettered=True, seeks_sum=seeks_sum), stop)
 
 
-def pose_empty(setting: Setting, size: Size | None, stop: Stop) -> Posed | None:
+def pose_empty(setting: Setting, size: Size | None, stop: Stop) -> Posing | None:
     """Pose the setting's own problem, or an empty figure. Returns None if it has no size."""
     if setting.family in NEWSPAPERS and size is None:
         size = GRID.shape
     sought = setting.expected(size)
     if setting.problem is not None:
-        return Posed(setting.problem)
+        return Posing(setting.problem)
     if size is None:
         return None
     figure = sought if isinstance(sought, Figure) else Rectangle(as_shape(size))
     return _posed_from(Asked(setting, [Grid.blank(figure)]), stop)
 
 
-def _posed_from(question: Asked, stop: Stop) -> Posed:
+def _posed_from(question: Asked, stop: Stop) -> Posing:
     """Pose a grid that was read, in other values if the default ones cannot be meant."""
     setting, read = question.setting, question.grids[0]
     bare, letters = setting.problem_for(read), read if isinstance(read, Lettered) else None
@@ -91,13 +91,13 @@ def _posed_from(question: Asked, stop: Stop) -> Posed:
     stated = setting.problem is not None or setting.options.get("values") is not None
     cause = None if stated else _foreign(bare, clues, bool(ties), stop)
     if cause is None:
-        return Posed(with_clues(bare, clues), tuple(notes), stated, letters)
+        return Posing(with_clues(bare, clues), tuple(notes), stated, letters)
     if (~clues.given).sum() > MAX_BLANKS:
         raise InputError(f"{cause}, and the grid is too large to assume other values: give them")
     posed = with_endless_values(bare, clues, stop)
     kind = "integers" if posed.values is Domain.INTEGERS else "numbers, fractions too"
     values = f"any {kind}, with repeats" if posed.repeats else f"distinct {kind}"
-    return Posed(posed, (*notes, f"Assumed {values}, since {cause}."), False, letters)
+    return Posing(posed, (*notes, f"Assumed {values}, since {cause}."), False, letters)
 
 
 def _foreign(bare: Problem, clues: Grid, tied: bool, stop: Stop) -> str | None:

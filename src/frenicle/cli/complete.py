@@ -9,7 +9,7 @@ from frenicle.api.completing import (
     search_options,
 )
 from frenicle.api.goals import Goal
-from frenicle.api.posing import Posed, pose_empty, pose_in
+from frenicle.api.posing import Posing, pose_empty, pose_in
 from frenicle.cli import describing, emitting, exits, options
 from frenicle.cli.progress import Bar, Standing
 from frenicle.models.errors import InputError, LimitError
@@ -93,7 +93,7 @@ def command(
     return _list(problem, limit, how, out) if every else _count(problem, how, out)
 
 
-def _posed(file: str | None, given: dict[str, Any], least: bool, stop: Stop) -> Posed:
+def _posed(file: str | None, given: dict[str, Any], least: bool, stop: Stop) -> Posing:
     if file is not None and file.endswith(".toml") and given["problem_file"] is None:
         given["problem_file"], file = file, None
     setting, size = describing.setting(given), given["shape"]

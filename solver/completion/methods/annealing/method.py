@@ -8,7 +8,7 @@ import numpy as np
 from frenicle.models.constraints import STATEMENTS, Total
 from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.models.numbers import Array
-from frenicle.solver.completion.methods.annealing.demands import Demands, UnfitError
+from frenicle.solver.completion.methods.annealing.forms import Demands, UnfitError
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.task import MAX_TRIVIAL_BLANKS, Task
 from frenicle.solver.completion.turns import Method, Round, Turn

@@ -39,7 +39,7 @@ WHIM = 0.2
 """The size of the noise in the scores, which keeps the beam varied."""
 
 
-class Order(NamedTuple):
+class BeamOrder(NamedTuple):
     """The cells and their lines, as `trees` has them. Lines are numbered as they are finished."""
 
     levels: Array
@@ -122,7 +122,7 @@ def _run(blanks: Blanks, avoid: Grid | None, turn: Turn) -> Solved | None:
     return Solved(blanks.filled(found[plan.order.argsort()]))
 
 
-def _order(blanks: Blanks, plan: Schedule) -> Order:
+def _order(blanks: Blanks, plan: Schedule) -> BeamOrder:
     lines, cells = blanks.lines[plan.order], np.arange(len(blanks) + 1)
     last = np.zeros(len(blanks.need) + 1, dtype=np.int64)
     np.maximum.at(last, lines, cells[:-1, None])
@@ -130,10 +130,12 @@ def _order(blanks: Blanks, plan: Schedule) -> Order:
     names = np.append(closing.argsort(), -1)
     need, sizes = blanks.need[closing], blanks.sizes[closing]
     closed = np.searchsorted(last[closing], cells)
-    return Order(plan.levels, names[plan.forcing], names[lines], plan.slopes, need, sizes, closed)
+    return BeamOrder(
+        plan.levels, names[plan.forcing], names[lines], plan.slopes, need, sizes, closed
+    )
 
 
-def _outlook(order: Order, stop: Stop) -> Outlook:
+def _outlook(order: BeamOrder, stop: Stop) -> Outlook:
     from frenicle.solver.completion.methods.beam.kernel import forecast
 
     cells, count, ends = len(order.lines), len(order.need), order.levels[1:]
@@ -151,7 +153,7 @@ def _outlook(order: Order, stop: Stop) -> Outlook:
     return Outlook(centre, strain, variances, gains, doubts, stiffness / 2, eagerness / 2)
 
 
-def _widths(order: Order, values: int, effort: float) -> Array:
+def _widths(order: BeamOrder, values: int, effort: float) -> Array:
     """Work out how many partial grids to keep after each level."""
     starts, ends = order.levels[:-1], order.levels[1:]
     shares = np.minimum(1, ENDGAME / (len(order.lines) - starts)) ** 2.2

@@ -19,7 +19,7 @@ ROOMY_SHARE = 0.1
 """Its share of a round's effort where lines have many blanks, so that it seldom ends."""
 
 
-class Order(NamedTuple):
+class TreeOrder(NamedTuple):
     """The cells and their lines, as the kernel takes them. It unpacks it by position."""
 
     levels: Array
@@ -34,7 +34,7 @@ class Order(NamedTuple):
     """For each line, its number of blanks."""
 
 
-class Supply(NamedTuple):
+class Stock(NamedTuple):
     """The values, as the kernel takes them."""
 
     values: Array
@@ -80,7 +80,7 @@ def attempt(task: Task, turn: Turn) -> Outcome | None:
     return Solved(blanks.filled(supply.values[supply.found][plan.order.argsort()]))
 
 
-def _arguments(blanks: Blanks, plan: Schedule, avoid: Grid | None) -> tuple[Order, Supply]:
+def _arguments(blanks: Blanks, plan: Schedule, avoid: Grid | None) -> tuple[TreeOrder, Stock]:
     values, stock = np.unique(blanks.values, return_counts=True)
     rank = np.full(values[-1] + 1, -1, dtype=np.int32)
     rank[values] = np.arange(len(values))
@@ -88,8 +88,8 @@ def _arguments(blanks: Blanks, plan: Schedule, avoid: Grid | None) -> tuple[Orde
     shunned = np.where(codes < 0, -1, rank[codes]).astype(np.int64)
     stock = np.minimum(stock, len(blanks)).astype(np.int16)
     lines = blanks.lines[plan.order]
-    order = Order(plan.levels, plan.forcing, lines, plan.slopes, blanks.need, blanks.sizes)
-    return order, Supply(values, stock, rank, shunned[plan.order], found)
+    order = TreeOrder(plan.levels, plan.forcing, lines, plan.slopes, blanks.need, blanks.sizes)
+    return order, Stock(values, stock, rank, shunned[plan.order], found)
 
 
 FOR_TIGHT = Method(

@@ -30,7 +30,7 @@ class UnfitError(Exception):
     """The rules are not linear, need too many seats, or plainly cannot be met."""
 
 
-class Demand(NamedTuple):
+class Aim(NamedTuple):
     """In the order of the kernel's columns."""
 
     low: int = -SAFE
@@ -40,11 +40,11 @@ class Demand(NamedTuple):
     layer: int = 0
 
 
-class Form(NamedTuple):
+class LinearForm(NamedTuple):
     weights: dict[int, int]
     """By unknown: first the blanks, and then the free integers."""
     constant: int
-    demand: Demand
+    demand: Aim
 
 
 class Demands:
@@ -57,7 +57,7 @@ class Demands:
         self.layers = [*system.codes.values(), *exponents]
         """Ways to read each value: its code, the codes of its powers, and each prime's exponent."""
         self.unknowns = len(self.cells) + len(system.sums)
-        self.forms: list[Form] = []
+        self.forms: list[LinearForm] = []
         self.sitters: list[bool] = []
         """Whether each seat is taken from the start."""
         for equation in system.rule_equations[: -len(system.side_equations) or None]:
@@ -82,7 +82,7 @@ class Demands:
         if constant.denominator > 1:
             raise UnfitError
         layer = list(system.codes).index(equation.power)
-        self._add(weights, int(constant), Demand(0, 0, layer=layer), free)
+        self._add(weights, int(constant), Aim(0, 0, layer=layer), free)
 
     def _condition(self, condition: Condition) -> None:
         limits = self._system.coding.limits
@@ -91,7 +91,7 @@ class Demands:
                 low, high = limits(polynomial)
                 self._linear(polynomial, self._ring(_seats(max(-low, high) + 1) == 0))
             case Signed(polynomial, sign):
-                self._linear(polynomial, Demand(0, 0 if sign == "=" else SAFE))
+                self._linear(polynomial, Aim(0, 0 if sign == "=" else SAFE))
             case OneOf(polynomial, codes):
                 taken = ~np.isin(codes[0] + _seats(codes[-1] - codes[0] + 1), codes)
                 self._linear(polynomial - codes[0], self._ring(taken, 0, len(taken) - 1))
@@ -109,21 +109,21 @@ class Demands:
                     self._linear(member, ring, least)
             case Product(powers, exponents):
                 for layer, exponent in enumerate(exponents, len(self._system.codes)):
-                    self._add(dict(powers), -exponent, Demand(0, 0, layer=layer), {})
+                    self._add(dict(powers), -exponent, Aim(0, 0, layer=layer), {})
             case Satisfied():
                 raise UnfitError
             case _:
                 assert_never(condition)
 
-    def _ring(self, taken: Array, low: int = -SAFE, high: int = SAFE) -> Demand:
+    def _ring(self, taken: Array, low: int = -SAFE, high: int = SAFE) -> Aim:
         first = len(self.sitters)
         if first + len(taken) > MAX_SEATS:
             raise UnfitError
         self.sitters += taken.tolist()
-        return Demand(low, high, first, len(taken))
+        return Aim(low, high, first, len(taken))
 
     def _linear(
-        self, polynomial: Polynomial, demand: Demand, free: Mapping[int, int] | None = None
+        self, polynomial: Polynomial, demand: Aim, free: Mapping[int, int] | None = None
     ) -> None:
         if polynomial.degree > 1:
             raise UnfitError
@@ -131,7 +131,7 @@ class Demands:
         self._add(weights, int(polynomial.constant), demand, free or {})
 
     def _add(
-        self, weights: Mapping[int, int], constant: int, demand: Demand, free: Mapping[int, int]
+        self, weights: Mapping[int, int], constant: int, demand: Aim, free: Mapping[int, int]
     ) -> None:
         heed_stop()
         clues, layer, own = self._system.clues, self.layers[demand.layer], dict(free)
@@ -141,7 +141,7 @@ class Demands:
             else:
                 own[self._unknown[cell]] = weight
         if own:
-            self.forms.append(Form(own, constant, demand))
+            self.forms.append(LinearForm(own, constant, demand))
         elif not demand.low <= constant <= demand.high:
             raise UnfitError
         elif demand.seats:
