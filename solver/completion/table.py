@@ -12,6 +12,7 @@ from frenicle.solver.completion.methods import (
     pinning,
     relaxation,
     sat,
+    sifted,
     subsets,
     sweeping,
 )
@@ -39,6 +40,7 @@ METHODS = {
     "auto": [
         *_FOR_TOTALS,
         pinning.around([*_FOR_TOTALS, disguises.LATER]),
+        sifted.METHOD,
         annealing.METHOD,
         cells.METHOD,
         sat.FOR_SMALL,

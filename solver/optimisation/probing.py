@@ -62,12 +62,13 @@ def bisect(search: Search, patience: float) -> None:
     begin(search, patience)
     if record.cost is None or record.bound is None or scale is None:
         return
-    low, undecided = int(scale.code(record.bound)), 0
+    low, undecided, is_proving = int(scale.code(record.bound)), 0, False
     while low < (high := int(scale.code(record.cost))) and undecided < FEW_TRIES:
         # Once a try is undecided, a small step from the best is the likeliest to succeed.
-        middle = high - 1 - (high - 1 - low) // (2 * 4**undecided)
+        # After a proof, the best so far may well be the best, which one more proof would show.
+        middle = high - 1 if is_proving else high - 1 - (high - 1 - low) // (2 * 4**undecided)
         found = search.tried(search.cost.at_most(scale.number(middle)), patience)
-        if isinstance(found, Impossible):
+        if is_proving := isinstance(found, Impossible):
             search.rule_out(scale.number(middle))
         elif found is None:
             undecided += 1

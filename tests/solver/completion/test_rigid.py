@@ -11,9 +11,10 @@ from seeds import seeds
 import frenicle
 from frenicle.models.grid import Grid
 from frenicle.solver.completion import table
-from frenicle.solver.completion.methods import sweeping
+from frenicle.solver.completion.methods import sifted, sweeping
 from frenicle.solver.completion.outcome import Solved
 from frenicle.solver.completion.search import find
+from frenicle.solver.completion.table import METHODS
 from frenicle.solver.completion.task import Options
 from frenicle.solver.counting.sweep.ways import Way
 from frenicle.solver.runtime.stop import Stop
@@ -79,3 +80,11 @@ def test_a_puzzle_has_one_answer_and_needs_every_clue():
         fewer = clues.copy()
         fewer.flat[cell] = None
         assert frenicle.count(frenicle.blocks(6, clues=fewer.tolist()), engine="cells").raw > 1
+
+
+@pytest.mark.parametrize(("rule", "status"), [("> 122", "impossible"), ("= 122", "solved")])
+def test_a_further_rule_is_settled_by_the_sifted_search(rule, status, monkeypatch):
+    """CP-SAT alone also finds that this expression reaches 122 and no more."""
+    monkeypatch.setitem(METHODS, "auto", [sifted.METHOD])
+    problem = frenicle.blocks(6, rules=[f"r1c1 + r2c4 + r3c2 + r5c6 - r4c4 {rule}"])
+    assert frenicle.complete(problem, time_limit=60).status == status
