@@ -12,9 +12,12 @@ from frenicle.models.problem import Problem
 from frenicle.solver.completion.methods.sat import MAX_EXPANDED, MODEL_EFFORT_A_CELL
 from frenicle.solver.completion.turns import FIRST_EFFORT
 from frenicle.solver.optimisation.search import Search
+from frenicle.solver.optimisation.walking import MAX_FREEDOM
 
-SHARE = 30
+SHARE = 150
 """Its effort, in deterministic seconds, for each unit of the round's patience."""
+WALKABLE_SHARE = 30
+"""Its share where so few cells are free that a counting engine may be quicker."""
 MAX_LONE_EFFORT = 2.0
 """A longer turn uses all the workers, so which of the best solutions it finds may vary."""
 
@@ -22,6 +25,10 @@ MAX_LONE_EFFORT = 2.0
 def branch(search: Search, patience: float) -> None:
     """Give CP-SAT a turn, if the values can be listed."""
     listed, effort = search.listed, SHARE * patience
+    if search.freedom <= MAX_FREEDOM:
+        if not search.is_small and patience == FIRST_EFFORT:
+            return  # rigid rules mostly fall to the sifted search
+        effort = WALKABLE_SHARE * patience
     if listed is not None and patience >= MODEL_EFFORT_A_CELL * listed.cells:
         with suppress(InputError):  # its values are too many, or too large
             minimise(search, listed, effort)
@@ -53,12 +60,10 @@ def minimise(search: Search, listed: Problem, effort: float) -> None:
 
 
 def _parameters(search: Search, system: System, effort: float) -> dict[str, Any]:
-    """Choose the settings. None is always best, so the rounds take them in turn."""
     chosen: dict[str, Any] = {"max_deterministic_time": effort}
     chosen["random_seed"] = (search.options.seed or 0) % 2**31
     if effort > MAX_LONE_EFFORT:
         chosen["num_workers"] = search.options.workers
-    is_first = effort <= SHARE * FIRST_EFFORT
-    if not is_first and len(system.codes[1]) <= MAX_EXPANDED:
+    if len(system.codes[1]) <= MAX_EXPANDED:
         chosen["max_alldiff_domain_size"] = MAX_EXPANDED
     return chosen
