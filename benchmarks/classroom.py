@@ -14,19 +14,6 @@ from timing import frenicle, heading, row, run
 import frenicle as library
 
 
-def worksheets(folder):
-    heading("Thirty puzzles of order 4", "PDF", "PDF with steps")
-    for grade in ("easy", "medium", "hard"):
-        line = f"-m frenicle puzzle magic 4 --difficulty {grade} --number 30 -o {folder}/sheet.pdf"
-        medians = [
-            statistics.median(
-                run(sys.executable, *f"{line} --seed {k} {more}".split()).wall for k in range(3)
-            )
-            for more in ("", "--steps")
-        ]
-        row(grade, *(f"{seconds:.1f}" for seconds in medians))
-
-
 def class_sets(folder):
     heading("Thirty pupils, six puzzles each, with keys", "PDF")
     for kind in ("magic 3 --values 1..30 --difficulty easy", "magic 4 --difficulty medium", "suko"):
@@ -62,6 +49,5 @@ def steps(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        worksheets(scratch)
         class_sets(scratch)
         steps(scratch)

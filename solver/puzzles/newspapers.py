@@ -12,6 +12,7 @@ from frenicle.models.grid import Grid
 from frenicle.models.newspapers import CIRCLES, COLOURS, GRID, rules_of
 from frenicle.models.numbers import Array, item
 from frenicle.models.problem import Problem
+from frenicle.solver.completion.alternatives import is_only
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.puzzles.grading import attempt, described
 from frenicle.solver.puzzles.puzzles import Thinned, drawn, thin
@@ -70,14 +71,15 @@ def set_totals(
     for turn in range(TRIES):
         if isinstance(square := drawn(problem, rng, workers, stop), Impossible):
             return problem, square
-        posed, asked = with_totals_of(problem, square, rng), givens
+        posed, kept = with_totals_of(problem, square, rng), problem.clues.given
+        usual = givens is None and problem.family == "suko" and turn < TRIES_FOR_NO_CLUES
         if wanted:
             found = attempt(posed, square, wanted, givens, rng, workers, stop)
+        elif usual or givens == kept.sum():
+            found = Thinned(square, kept, minimal=True) if is_only(posed, square, stop) else None
         else:
             full = np.ones(problem.shape, dtype=bool)
             found = thin(posed, square, full, givens, rng, workers, stop)
-            if givens is None and problem.family == "suko" and turn < TRIES_FOR_NO_CLUES:
-                asked = int(problem.clues.given.sum())
-        if found and asked in (None, found.given.sum()):
+        if found and givens in (None, found.given.sum()):
             return posed, found
     raise LimitError(f"found no {described(wanted, givens)} in {TRIES} tries, so there may be none")

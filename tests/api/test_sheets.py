@@ -69,6 +69,12 @@ def test_a_key_apart_goes_beside_the_sheet(cli, tmp_path):
     assert (tmp_path / "a-key.pdf").read_bytes() == frenicle.sheet(made).pdf(key=True)
 
 
+def test_a_key_does_not_take_the_place_of_the_clues(cli, tmp_path):
+    (clues := tmp_path / "a-key.txt").write_text("8 . .; . . .; . . .")
+    ran = cli(f"{EASY} --clues {clues} --key apart -o {tmp_path}/a.txt")
+    assert ran.code == 2 and "also the input" in ran.err
+
+
 def test_each_pupil_has_a_different_sheet_that_matches_its_key():
     made = easy(2, pupils=3)
     sheet = frenicle.sheet(made, key="apart")

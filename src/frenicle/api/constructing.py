@@ -10,6 +10,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.figures.shapes import FIGURES
 from frenicle.models.grid import Size, as_shape
 from frenicle.models.making import make_problem
+from frenicle.models.newspapers import NEWSPAPERS
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import Array, Number
 from frenicle.models.problem import Problem
@@ -41,7 +42,7 @@ def construct(
     """
     shape = as_shape(size)
     chosen, names = method_and_families(method, family)
-    if names[0] in FIGURES:
+    if names[0] in (*FIGURES, *NEWSPAPERS):
         raise InputError(f"frenicle has no construction for a {names[0]}: complete an empty one")
     if "multiplicative" in names and (values is not None or sum is not None):
         raise InputError(

@@ -51,7 +51,7 @@ def options(formats: Sequence[str]) -> Callable[[Command], Command]:
                 if os.path.realpath(others.get("checkpoint") or "") == os.path.realpath(path):
                     raise InputError(f"cannot write {path}: it is also the checkpoint")
                 inputs = map(others.get, ["file", "clues", "family", "problem_file"])
-                _keep_inputs(path, [*inputs, *(others.get("factors") or ())])
+                keep_inputs(path, [*inputs, *(others.get("factors") or ())])
             return command(out=CommandOutput(kinds.choose(format, path, formats), path), **others)
 
         return checked
@@ -59,7 +59,7 @@ def options(formats: Sequence[str]) -> Callable[[Command], Command]:
     return decorate
 
 
-def _keep_inputs(path: str, inputs: Iterable[str | None]) -> None:
+def keep_inputs(path: str, inputs: Iterable[str | None]) -> None:
     for name in filter(None, inputs):
         if os.path.isfile(name) and os.path.isfile(path) and os.path.samefile(name, path):
             raise InputError(f"cannot write {path}: it is also the input")

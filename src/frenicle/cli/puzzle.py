@@ -47,7 +47,8 @@ def command(number: int, out: emitting.CommandOutput, **given: Any) -> int:
     names = "difficulty", "givens", "steps", "hide_sum", "pupils", "seed", "workers", "time_limit"
     how = {name: given.pop(name) for name in names}
     layout = SheetLayout(**{each.name: given.pop(each.name) for each in fields(SheetLayout)})
-    layout.key_for(out)  # which refuses before any puzzle is made
+    if layout.key_for(out) == "apart":  # a bad choice is refused before any puzzle is made
+        emitting.keep_inputs(str(out.beside("-key").path), [given["family"], given["clues"]])
     with describing.charged_to(how):
         problem = describing.described(**given)
     made = puzzles(problem, number, **how)

@@ -265,7 +265,7 @@ class _Pen:
         centre, written = self.centre(at), ""
         if self.board.labelled and self.sketch:
             name = self.figure.symbol(at)
-            size = self.cell * min(0.17, 0.9 / len(name))
+            size = self.cell * min(0.22, 0.7 / len(name))
             y = centre.imag - 0.27 * self.cell
             written = centred(centre.real, y, name, size, self.ink, class_="name")
             centre += 0.1j * self.cell

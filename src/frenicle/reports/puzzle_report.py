@@ -37,7 +37,7 @@ class Puzzle:
     _made_from: Problem | None = field(default=None, repr=False, compare=False)
     """The problem as it was given, which a sheet describes."""
     unique: bool = True
-    """Whether there is no other answer. Only a puzzle with no clues can have others."""
+    """Whether it was shown to have no other answer. Only an empty figure may have others."""
     pupil: int | None = None
     """If pupils were asked for, whose sheet it is on, counted from 1."""
     sum_hidden: bool = False
@@ -98,7 +98,7 @@ def facts(puzzle: Puzzle) -> list[str | None]:
     if puzzle.minimal and (told or puzzle.sum_hidden) and clues:
         kept = problem.clues.given.any()
         facts.append("all needed but those that were kept" if kept else "all needed")
-    return [*facts, puzzle.difficulty if puzzle.unique else "several answers"]
+    return [*facts, puzzle.difficulty if puzzle.unique else "any answer will do"]
 
 
 def puzzle_data(puzzle: Puzzle, steps: bool) -> dict[str, object]:

@@ -41,7 +41,7 @@ def pages(
     every = [puzzle for _, own in sheets for puzzle in own]
     problem, several = problem_of(every[0]), not all(puzzle.unique for puzzle in every)
     title = layout.title.strip() or problem.title or usual_title(problem)
-    opening = plain_instructions(problem, every[0].sum_hidden)
+    opening = plain_instructions(problem, any(puzzle.sum_hidden for puzzle in every))
     if asking[0].entries[0].bank:
         opening[-1] += " Cross them off as you go."
     if several:
@@ -54,7 +54,9 @@ def pages(
         notes = legend(problem) if any(puzzle.steps for puzzle in every) else []
         if several:
             notes.append("Other answers may be right too.")
-        drawn += key_pages(answering, replace(style, title=f"Key: {title}", opening=notes))
+        drawn += key_pages(
+            answering, replace(style, title=f"Key: {title}", opening=notes, remark="")
+        )
     return drawn
 
 
@@ -74,6 +76,8 @@ def _entries(puzzle: Puzzle, label: str, layout: SheetLayout) -> tuple[Entry, En
         board, grid=solution, notes=numbered(puzzle.steps), labelled=bool(puzzle.steps)
     )
     board = replace(board, labelled=bool(problem.own_rules))
+    if puzzle.difficulty:
+        answer = replace(answer, title=f"{label} {puzzle.difficulty.capitalize()}".strip())
     if layout.bare:  # it has no words but a sum that its solver needs
         needed = problem.sum is not None and 0 not in problem.sums_from_values
         return Entry(board, caption, written if needed else None), Entry(

@@ -72,6 +72,7 @@ def test_the_numbers_are_checked_too():
         ("complete --family sujiko --totals '24 19 18'", "its four circles"),
         (f"complete --family suko --totals '{SUKO.replace('Y', 'A')}'", "A is not the initial"),
         ("count magic 3 --totals '1 2 3 4'", "apply to sujiko and suko"),
+        ("construct 3 --family sujiko", "no construction"),
         ("puzzle sujiko 4", "is 3×3"),
         ("puzzle sujiko+magic 3", "joins no other family"),
         ("puzzle suko --hide-sum", "no sum to hide"),
