@@ -103,6 +103,11 @@ class Classes:
         return self._unlisted.get(None) or Chain(self._system.cells, [np.array(self.sure)])
 
     @cached_property
+    def chain(self) -> Chain:
+        """The same group, with a base in reading order."""
+        return self._unlisted.get(None) or generated(_few_of(np.array(self.sure)))
+
+    @cached_property
     def _in_integers(self) -> tuple[Sequence[Constraint], Scale]:
         """The constraints and the values, scaled up alike, for fractions are slow to add."""
         problem, scale = self._system.problem, self._system.scales[1]

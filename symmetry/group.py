@@ -12,6 +12,8 @@ from frenicle.models.interruption import heed_stop
 from frenicle.models.numbers import Array
 
 BATCH = 8192
+MAX_LISTED = 256
+"""Some levels are multiplied out, as far as so many elements."""
 MAX_GROUP_CELLS = 1024
 """The whole group is sought for no more cells than this."""
 
@@ -110,6 +112,42 @@ class Chain:
         for at in range(0, len(squares), step):
             moved = squares[at : at + step][:, level].reshape(-1, self.cells)
             yield from self.expand(moved, depth + 1)
+
+    @cached_property
+    def _parted(self) -> tuple["Chain", Array]:
+        """The first levels, and a list of the elements that the last few make."""
+        depth, last = len(self.levels), np.arange(self.cells)[None]
+        while depth and (len(last) == 1 or len(last) * len(self.levels[depth - 1]) <= MAX_LISTED):
+            depth -= 1
+            last = self.levels[depth][:, last].reshape(-1, self.cells).astype(np.intp)
+        return Chain(self.cells, self.levels[:depth]), last
+
+    def expand_to_least(self, squares: Array, other: "Chain") -> Iterator[Array]:
+        """Yield what `expand` does, but only the least of each orbit of another group.
+
+        The values must be distinct. A few cells tell which images those are, so no others are made.
+        """
+        first, last = self._parted
+        step, orderings = 1 + 4 * BATCH // len(last) // (1 + self.cells // 64), other.orderings()
+        for stack in first.expand(squares):
+            for at in range(0, len(stack), step):
+                own = np.ascontiguousarray(stack[at : at + step])
+                columns, is_least = own.T.copy(), np.ones((len(last), len(own)), dtype=bool)
+                for cell, rivals in orderings:
+                    held = columns[last[:, cell]]
+                    for rival in rivals:
+                        is_least &= held < columns[last[:, rival]]
+                rows, moves = np.divmod(np.flatnonzero(is_least.T), len(last))
+                places = last.take(moves, axis=0)
+                places += self.cells * rows[:, None]
+                yield own.take(places, mode="clip")
+
+    def random_images(self, squares: Array, rng: np.random.Generator) -> Array:
+        """Move each flat square by an element of its own. All elements have the same chance."""
+        for level in self.levels:
+            moves = level[rng.integers(len(level), size=len(squares))]
+            squares = np.take_along_axis(squares, moves, axis=1)
+        return squares
 
     def least(self, squares: Array) -> Array:
         """Find the least image of each square of distinct values, by a base in reading order."""

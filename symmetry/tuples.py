@@ -28,6 +28,7 @@ class Orbit:
     def __init__(self, cells: Sequence[int], group: Chain, alike: Alike = ()) -> None:
         kind = np.min_scalar_type(group.cells)
         self.tuples, self._group = np.array(cells, dtype=kind)[None], group
+        self._cells = list(cells)
         self._origins: list[tuple[Array, int]] = []
         """For each level: move × (the number of earlier tuples) + tuple, and that number."""
         for level in reversed(group.levels):
@@ -42,7 +43,18 @@ class Orbit:
         """Find the row of each of some tuples."""
         return np.searchsorted(_as_words(self.tuples), _as_words(tuples.astype(self.tuples.dtype)))
 
-    def witnesses(self, places: Array) -> Array:
+    def random_elements(self, places: Array, rng: np.random.Generator) -> Array:
+        """Draw, for each of some rows, one of the elements that take the first tuple to it.
+
+        A random element, brought back by a witness, is a random one of those that keep the tuple.
+        """
+        same = np.tile(np.arange(self._group.cells), (len(places), 1))
+        elements = self._group.random_images(same, rng)
+        back = self._witnesses(self.places(elements[:, self._cells])).argsort(axis=1)
+        keeping = np.take_along_axis(back, elements, axis=1)
+        return np.take_along_axis(self._witnesses(places), keeping, axis=1)
+
+    def _witnesses(self, places: Array) -> Array:
         """Return, for each of some rows, an element that takes the first tuple to it."""
         elements = np.tile(np.arange(self._group.cells), (len(places), 1))
         for level, (origins, count) in zip(self._group.levels, self._origins, strict=True):

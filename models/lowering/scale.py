@@ -40,7 +40,11 @@ class Scale:
         """The numbers for an array of codes, as a `compact` array."""
         reach = abs(self.offset) + abs(self.step) * int(np.abs(codes).max(initial=1))
         if self.offset.denominator == self.step.denominator == 1 and reach < SAFE:
-            return codes.astype(np.int64) * int(self.step) + int(self.offset)
+            numbers = codes.astype(np.int64)
+            if self.step != 1:
+                numbers *= int(self.step)
+            numbers += int(self.offset)
+            return numbers
         return compact(codes.astype(object) * self.step + self.offset)
 
 

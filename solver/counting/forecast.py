@@ -23,19 +23,29 @@ ADVICE = "`frenicle estimate` gives a figure with an error bar."
 def warn_if_hopeless(request: Request, engine: str) -> bool:
     """Judge by the equations alone, before any planning. Returns whether it warned."""
     system = request.system
-    few = system.cells * math.log10(len(system.copies)) <= HOPELESS
-    if few or not system.problem.leaves_only((Total,)):
+    if not _may_be_hopeless(request):
         return False
     empty = system.cells - len(system.clues)
     if engine == "cpsat" and empty > MAX_CPSAT_BLANKS:
         log.warning("a search over %s empty cells is most unlikely to finish.", f"{empty:,}")
         return True
-    if system.cells > MAX_GROUP_CELLS:
-        return False
-    if hopeless := log_orbits(request) / math.log(10) > HOPELESS:
+    if hopeless := is_hopeless(request):
         size = log_solutions(request) / math.log(10)
         log.warning("this will not finish: there are some 10^%.0f squares. %s", size, ADVICE)
     return hopeless
+
+
+def is_hopeless(request: Request) -> bool:
+    """Tell whether the equations alone show that a search would meet far too many squares."""
+    if not _may_be_hopeless(request) or request.system.cells > MAX_GROUP_CELLS:
+        return False
+    return log_orbits(request) / math.log(10) > HOPELESS
+
+
+def _may_be_hopeless(request: Request) -> bool:
+    system = request.system
+    few = system.cells * math.log10(len(system.copies)) <= HOPELESS
+    return not few and system.problem.leaves_only((Total,))
 
 
 def log_orbits(request: Request) -> float:

@@ -66,23 +66,23 @@ class OrbitSearch(Enumerator):
     def solutions(self, representatives: Array) -> Iterator[Array]:
         """Yield, in stacks, every solution in the orbits of these squares."""
         for stack in self.group.expand(representatives):
-            yield stack if self._acts_freely else np.unique(stack, axis=0)
+            yield stack if self.acts_freely else np.unique(stack, axis=0)
 
     @property
-    def _acts_freely(self) -> bool:
+    def acts_freely(self) -> bool:
         """Whether every orbit has as many squares as the group has elements."""
         return self.group.order == 1 or self.system.problem.distinct
 
     def wanted(self, representatives: Array) -> Iterator[Array]:
-        up_to, reckoning = self.request.up_to, self.reckoning
-        if up_to in ("all", "dihedral") and self.system.problem.distinct:
-            own = reckoning.whole["sum"] if up_to == "all" else reckoning.classes.subgroup
-            if own.order == self.group.order and (own.base or up_to == "all"):
-                return iter([own.least(representatives)])
-        return map(reckoning.least, self.solutions(representatives))
+        up_to, own = self.request.up_to, self.reckoning.free_group
+        if own is None or own.order == 1:
+            return map(self.reckoning.least, self.solutions(representatives))
+        if own.order == self.group.order and up_to != "torus":
+            return iter([own.least(representatives)])
+        return self.group.expand_to_least(representatives, own)
 
     def tally(self, piece: int, stop: Stop) -> Tally:
-        if not self.reckoning.is_even or not self._acts_freely:
+        if not self.reckoning.is_even or not self.acts_freely:
             return self.tally_each(piece, stop)
         tally: Tally = collections.Counter()
         if self.reckoning.by_top or self.request.by_cell is not None:

@@ -67,6 +67,8 @@ class Engine(Counter):
     """Whether its raw tallies have the keys of `reckoning.py`, as `averaging.py` needs."""
     counts_raw_alone: ClassVar[bool] = False
     """Whether it knows no classes, but takes a request's `tied` and `images` instead."""
+    may_be_drawn_from: ClassVar[bool] = False
+    """Whether it can find a square by its number, though it lists none."""
 
     @classmethod
     def plan(cls, request: Request, split: Split | None, stop: Stop, workers: int = 1) -> "Engine":
@@ -82,7 +84,8 @@ class Engine(Counter):
         """Why this engine cannot take the request, or None if it can."""
         if not request.problem.leaves_only(cls.kinds):
             return "it takes linear equations, and not every kind of constraint in it"
-        if request.visiting and not issubclass(cls, Enumerator):
+        draws = request.drawing and cls.may_be_drawn_from
+        if request.visiting and not draws and not issubclass(cls, Enumerator):
             return "it counts squares without finding them"
         return cls.own_refusal(request)
 

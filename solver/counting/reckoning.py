@@ -66,6 +66,17 @@ class Reckoning:
             return not self.valuing
         return self.classes.even and (self._request.up_to not in WIDER or self.torus is not None)
 
+    @cached_property
+    def free_group(self) -> Chain | None:
+        """The group whose orbits are the classes, if all are as large as it. It has a base."""
+        up_to = self._request.up_to
+        if up_to == "none":
+            return Chain(self._system.cells)
+        if self.whole:
+            return self.whole["sum"] if self._system.problem.distinct else None
+        classes = self.classes if up_to == "dihedral" else self.torus
+        return classes.chain if classes and self.classes.even else None
+
     def least(self, squares: Array) -> Array:
         """Return those of some solutions that are the least solutions of their classes."""
         if self._request.up_to == "none":

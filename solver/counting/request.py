@@ -47,6 +47,8 @@ class Request:
     """Count the squares whose images under all these moves are solutions."""
     by: Breakdown | None = None
     """Break the count down by the value of this expression."""
+    drawing: bool = False
+    """Whether only a few of the squares that are visited are wanted, by their numbers."""
     memory: int | None = field(default=None, compare=False)
     """The bytes that the count may take."""
 

@@ -97,7 +97,7 @@ class Loosening:
     def seconds(self, orbits: float) -> float:
         """Guess what sifting adds to a search that meets this many orbits."""
         tuples, views = self._orbit_size(self._read), self._orbit_size(self._viewed)
-        if self._asked.visiting:
+        if self._asked.visiting and not self._asked.drawing:
             trials = whole_group(self.request.system).order * self.request.problem.cells
         else:
             trials = tuples * len(self._read) + (views if self._asked.by else views // 64)
@@ -179,6 +179,21 @@ class Sifting(OrbitSearch):
         return map(self.reckoning.least, self.solutions(representatives))
 
     @cached_property
+    def rule_orbit(self) -> Orbit:
+        """The tuples that the rules are tried on, under the engine's own group."""
+        return Orbit(self._cells.tolist(), self.group)
+
+    def keeping(self, squares: Array, stop: Stop) -> Array:
+        """Tell, for each of those tuples and each square, whether the rules hold there."""
+        tuples, sums = self.rule_orbit.tuples, self._inner.system.sum_codes(squares)
+        good = np.empty((len(tuples), len(squares)), dtype=bool)
+        for code, columns in self._by_sums(squares):
+            bits = self._passing_bits(columns, tuples, code, _width(tuples), stop).view(np.uint8)
+            own = slice(None) if columns.shape[1] == len(squares) else sums == code
+            good[:, own] = np.unpackbits(bits, axis=1, count=columns.shape[1])
+        return good
+
+    @cached_property
     def _views(self) -> tuple[Array, dict[tuple[str, bool], Views]]:
         """The tuples to try, and the views for each count, without the chosen cell and with it."""
         orbit, cell = Orbit(self._cells.tolist(), self._geometric_closure), self.request.by_cell
@@ -241,7 +256,7 @@ class Sifting(OrbitSearch):
         """Add up what the orbits of these squares hold. All of them have the same sum."""
         with self.preparing:
             tuples, views = self._views
-        width = max(64, BLOCK // len(tuples) // 64 * 64)
+        width = _width(tuples)
         for start in range(0, columns.shape[1], 8 * width):
             block = columns[:, start : start + 8 * width]
             bits = self._passing_bits(block, tuples, sum_code, width, stop)
@@ -327,6 +342,11 @@ class Sifting(OrbitSearch):
             return sum(int(move[cell] == cell) for move in moves) if axis == "cell" else len(moves)
 
         return self.reckoning.totals(averaged(tally, size))
+
+
+def _width(tuples: Array) -> int:
+    """Return how many squares are tried on these tuples at once."""
+    return max(64, BLOCK // len(tuples) // 64 * 64)
 
 
 def _each_once(members: Array) -> Array:

@@ -12,7 +12,7 @@ from .api.problems import blocks, cp_model, magic, problem, read_problem, semima
 from .api.puzzle_making import puzzle, puzzles
 from .api.sheets import sheet
 from .api.sizes import count_by_size
-from .api.streaming import solutions
+from .api.streaming import batches, sample, solutions
 from .api.validating import validate
 from .models.checking.faults import Violation
 from .models.errors import FrenicleError, ImpossibleError, InputError, LimitError
@@ -62,6 +62,7 @@ __all__ = [
     "ValueCount",
     "Verdict",
     "Violation",
+    "batches",
     "blocks",
     "canonical",
     "check",
@@ -85,6 +86,7 @@ __all__ = [
     "read",
     "read_problem",
     "rule",
+    "sample",
     "semimagic",
     "sheet",
     "solutions",

@@ -48,9 +48,10 @@ class _Twins:
 
 
 @dataclass(frozen=True)
-class _Move:
+class Move:
     """What a layer does to one total."""
 
+    total: int
     source: _Twins | None
     """It is None for a total that has had no term, and that holds its constant."""
     before: int
@@ -74,6 +75,12 @@ class _Total:
     """The least and the greatest that they can add."""
 
 
+@dataclass(frozen=True)
+class CellWalk(Walk):
+    moves: dict[int, list[Move]]
+    """Those of each variable that has a layer, in order. The others take any value."""
+
+
 def walk_by_cell(
     posed: Posed, demands: Sequence[Demand], order: Sequence[int], values: int
 ) -> Walk:
@@ -87,11 +94,13 @@ def walk_by_cell(
             return NO_WALK
         totals.append(total)
     planner = _Planner(totals)
-    steps = [planner.moves(variable) for variable in order if variable in planner.holders]
+    moves = {variable: planner.moves(variable) for variable in order if variable in planner.holders}
     if planner.is_doomed:
         return NO_WALK
+    steps = list(moves.values())
     key_bits, start = _place_fields(steps), {0: values ** (len(order) - len(steps))}
-    return Walk(start, lambda k: _layer(steps[k], values), key_bits, values, planner.sizes(values))
+    sizes = planner.sizes(values)
+    return CellWalk(start, lambda k: _layer(steps[k], values), key_bits, values, sizes, moves)
 
 
 def _in_lowest_terms(demand: Demand, terms: dict[int, Added]) -> _Total | None:
@@ -122,7 +131,7 @@ class _Planner:
         self._alike: defaultdict[object, list[_Twins]] = defaultdict(list)
         self._changes: list[list[tuple[_Twins, int]]] = []
 
-    def moves(self, variable: int) -> list[_Move]:
+    def moves(self, variable: int) -> list[Move]:
         heed_stop()
         touched = self.holders[variable]
         self._changes.append([])
@@ -144,7 +153,7 @@ class _Planner:
             if not home.members:
                 self._alike[self._kind(total)].remove(home)
 
-    def _move(self, number: int, added: Added) -> _Move:
+    def _move(self, number: int, added: Added) -> Move:
         total = self._totals[number]
         source, allowed = total.home, total.allowed
         before = (source.low, source.high) if source else (total.constant,) * 2
@@ -161,7 +170,7 @@ class _Planner:
         total.home = (
             self._join(number, min(live, default=0), max(live, default=0)) if total.left else None
         )
-        return _Move(source, before[0], added, kept, total.home, allowed == ZERO)
+        return Move(number, source, before[0], added, kept, total.home, allowed == ZERO)
 
     def _join(self, number: int, low: int, high: int) -> _Twins:
         alike = self._alike[self._kind(self._totals[number])]
@@ -226,7 +235,7 @@ def _standing_for(
     return tuple(first.setdefault(ends >> k & reachable, low + k) for k in range(high - low + 1))
 
 
-def _place_fields(steps: list[list[_Move]]) -> int:
+def _place_fields(steps: list[list[Move]]) -> int:
     """Give each set of twins some bits for as long as it has members. Returns the bits of a key.
 
     The shared fields, which are long, go above all the others so that no gaps open between them.
@@ -260,7 +269,7 @@ def _free_field(twins: _Twins, used: int) -> Field:
     return Field(shift, bits, count_bits)
 
 
-def _balance(moves: list[_Move]) -> list[int]:
+def _balance(moves: list[Move]) -> list[int]:
     """Find factors by which the changes to some equations cancel out, whichever value is chosen."""
     factors, targets = [0] * len(moves), Counter[_Twins | None](m.target for m in moves if m.target)
     usable = [k for k, move in enumerate(moves) if move.is_equation and targets[move.target] < 2]
@@ -272,7 +281,7 @@ def _balance(moves: list[_Move]) -> list[int]:
     return factors
 
 
-def _layer(moves: list[_Move], values: int) -> CellLayer:
+def _layer(moves: list[Move], values: int) -> CellLayer:
     tables, fan_in, written = [], values, []
     for move in moves:
         place, low = (move.target.place, move.target.low) if move.target else (NO_FIELD, None)

@@ -22,6 +22,7 @@ from frenicle.models.numbers import SAFE, Array
 from frenicle.solver.counting.transfer.demands import ZERO, Allowed, Demand, Posed, Weights
 from frenicle.solver.counting.transfer.layers import NO_WALK, Field, States, ValueLayer, Walk
 from frenicle.symmetry.discovery import group_refusal, whole_group
+from frenicle.symmetry.group import Chain
 
 MAX_FILL_ENTRIES = 10**8
 """The fills, times the values, times the totals, that are worked out beforehand."""
@@ -100,7 +101,9 @@ class ByValue:
                 self._gains[:, option, total] = posed.added(own)[:values] if own else 0
         self._gains = self._gains[spare]
         self._is_kept = np.ones(len(self._counts), dtype=bool)
-        self._factor = math.prod(map(math.factorial, self._sizes.tolist()))
+        self.factor = math.prod(map(math.factorial, self._sizes.tolist()))
+        self._classes, self._spare = list(classes.values()), spare
+        self._group = Chain(posed.system.cells)
         if uses_symmetry and not group_refusal(posed.system):
             self._order_classes(posed, list(classes.values()))
         if len(spare) >= len(posed.variables) and (cuts := self._find_cuts()):
@@ -110,9 +113,10 @@ class ByValue:
         """The small classes come first in the base, since their order tells the longest."""
         base = [cell for cells in sorted(classes, key=len) for cell in cells]
         which = {cell: k for k, cells in enumerate(classes) for cell in cells}
-        for cell, rivals in whole_group(posed.system, [*base, *posed.clues]).orderings():
+        self._group = whole_group(posed.system, [*base, *posed.clues])
+        for cell, rivals in self._group.orderings():
             later = sorted({which[rival] for rival in rivals} - {which[cell]})
-            self._factor *= 1 + len(later)
+            self.factor *= 1 + len(later)
             self._is_kept &= (self._counts[:, which[cell]] > 0) | ~self._counts[:, later].any(
                 axis=1
             )
@@ -197,6 +201,13 @@ class ByValue:
         )
         return ValueLayer(self._fill_bits, self._fields, added, windows, steady)
 
+    def filled(self, options: Array, values: Array, rng: np.random.Generator) -> Array:
+        """Give each path one of the squares that it stands for. `values` has the clues so far."""
+        for option, cells in enumerate(self._classes):
+            own = np.array(self._spare)[np.nonzero(options == option)[1]]
+            values[:, cells] = rng.permuted(own.reshape(len(values), len(cells)), axis=1)
+        return self._group.random_images(values, rng)
+
     def by_sum(self, states: States) -> dict[int, int]:
         """Return the counts in the walk's last states, by the code of their sum."""
         counts: dict[int, int] = {}
@@ -205,5 +216,5 @@ class ByValue:
             if all(d.allowed.holds(total) for d, total in zip(self._demands, totals, strict=True)):
                 code = int(totals[-1]) if self._tells_sum else self._sums[0]
                 if code in self._sums:
-                    counts[code] = counts.get(code, 0) + weight * self._factor
+                    counts[code] = counts.get(code, 0) + weight * self.factor
         return counts

@@ -17,8 +17,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from frenicle.models.interruption import heed_stop
+from frenicle.models.numbers import Array
 from frenicle.solver.counting.transfer.demands import ZERO, Allowed, Posed
-from frenicle.solver.counting.transfer.layers import States
+from frenicle.solver.counting.transfer.layers import NO_WALK, DomainLayer, Walk
 
 Form: TypeAlias = dict[int, int]
 """From variables, and from ONE and SUM, to their factors."""
@@ -47,9 +48,15 @@ class Domains:
     """Make one with `Domains.of`."""
 
     def __init__(
-        self, posed: Posed, demands: list[tuple[Form, Allowed]], hubs: list[int], free: list[int]
+        self,
+        posed: Posed,
+        demands: list[tuple[Form, Allowed]],
+        hubs: list[int],
+        free: list[int],
+        solved: dict[int, Form],
     ) -> None:
-        self._codes, self._hubs = np.array(posed.system.codes[1]), len(hubs)
+        self._codes = np.array(posed.system.codes[1])
+        self._hubs, self._free, self._solved = hubs, free, solved
         self._width = len(self._codes) + 1
         place = {variable: k for k, variable in enumerate(free)}
         self._links: list[defaultdict[_Kind, int]] = [
@@ -72,26 +79,31 @@ class Domains:
         """Return the count by domains, if no demand then speaks of more than two cells."""
         codes = posed.system.codes[1]
         linear = all(len(weights) == 1 for each in posed.demands for weights in each.terms.values())
-        if len(codes) > MAX_VALUES or not linear or (solved := _solved(posed)) is None:
+        if len(codes) > MAX_VALUES or not linear or (found := _solved(posed)) is None:
             return None
-        free, demands = solved
+        solved, demands = found
         hubs: list[int] = []
         while crowded := Counter(v for own in _crowded(demands, hubs) for v in own):
             if len(hubs) == MAX_HUBS:
                 return None
             hubs.append(crowded.most_common(1)[0][0])
-        return cls(posed, demands, hubs, [variable for variable in free if variable not in hubs])
+        free = [v for v in posed.variables if v not in solved and v not in hubs]
+        return cls(posed, demands, hubs, free, solved)
 
     @property
     def steps(self) -> float:
         """A rough count of the transitions for one sum. A state is about two ranges of values."""
         values = len(self._codes)
-        return float(values ** (self._hubs + 1) * len(self._links) * (1 + values**4 / 300))
+        return float(values ** (len(self._hubs) + 1) * len(self._links) * (1 + values**4 / 300))
 
     def count(self, sum_code: int, values: int) -> int:
         """Count the solutions with this sum in the first `values` values."""
-        hubs = product(self._codes[:values].tolist(), repeat=self._hubs)
-        return sum(self._count_with((1, sum_code, *own), values) for own in hubs)
+        return sum(count for _, count in self.counts(sum_code, values))
+
+    def counts(self, sum_code: int, values: int) -> Iterator[tuple[tuple[int, ...], int]]:
+        """Yield each way to fix the hubs, as `walk` takes it, with its number of solutions."""
+        for own in product(self._codes[:values].tolist(), repeat=len(self._hubs)):
+            yield (fixed := (1, sum_code, *own)), _count(self.walk(fixed, values))
 
     def _barred_values(self, constant: int, factor: int, allowed: Allowed, values: int) -> int:
         """Return a bit for each value with which the demand fails."""
@@ -100,7 +112,9 @@ class Domains:
         failing = ~allowed.holds(constant + factor * self._codes)
         return int.from_bytes(np.packbits(failing, bitorder="little").tobytes(), "little")
 
-    def _count_with(self, fixed: tuple[int, ...], values: int) -> int:
+    def walk(self, fixed: tuple[int, ...], values: int) -> Walk:
+        """Plan the walk over the free variables, once 1, the sum and the hubs are these codes."""
+
         def barred(kind: _Kind, code: int) -> int:
             constant = sum(map(int.__mul__, kind.fixed, fixed)) + kind.first * code
             return self._barred(constant, kind.last, kind.allowed, values)
@@ -111,33 +125,39 @@ class Domains:
                 lost |= fields * barred(kind, code)
             return ~lost
 
+        def layer(k: int) -> DomainLayer:
+            guards = ones >> width * (k + 1) << width - 1
+            return DomainLayer(width, [kept(self._links[k + 1], code) for code in codes], guards)
+
         if any(barred(kind, 0) for kind in self._settled):
-            return 0
+            return NO_WALK
         count, width, codes = len(self._links) - 1, self._width, self._codes[:values].tolist()
         ones = ((1 << width * count) - 1) // ((1 << width) - 1)
-        total, waiting = 0, [(1, {ones * ((1 << values) - 1) & kept(self._links[0], 0): 1})]
-        while waiting:
-            heed_stop()
-            layer, states = waiting.pop()
-            if layer > count or not states:
-                total += sum(states.values())
-                continue
-            guards = ones >> width * layer << width - 1
-            filler = guards - (guards >> width - 1)
-            reached: States = {}
-            for value, code in enumerate(codes):
-                keep = kept(self._links[layer], code)
-                for state, weight in states.items():
-                    # Adding `filler` carries into a field's guard just if the field has a value.
-                    if (
-                        state >> value & 1
-                        and ((new := state >> width & keep) + filler) & guards == guards
-                    ):
-                        reached[new] = reached.get(new, 0) + weight
-            parts = -(-len(reached) // MAX_HELD)
-            items = list(reached.items())
-            waiting += [(layer + 1, dict(items[k::parts])) for k in range(parts)]
-        return total
+        start = {ones * ((1 << values) - 1) & kept(self._links[0], 0): 1}
+        return Walk(start, layer, 0, values, [MAX_HELD] * count)
+
+    def filled(self, fixed: tuple[int, ...], options: Array) -> dict[int, Array]:
+        """Return each variable's codes, in the solutions that took these options of a walk."""
+        known = dict(zip((ONE, SUM, *self._hubs), fixed, strict=True))
+        codes = {v: np.full(len(options), code, dtype=object) for v, code in known.items()}
+        codes |= dict(zip(self._free, self._codes[options.T].astype(object), strict=True))
+        for variable, form in self._solved.items():
+            codes[variable] = sum((k * codes[v] for v, k in form.items()), 0 * codes[ONE])
+        return {variable: own for variable, own in codes.items() if variable >= 0}
+
+
+def _count(walk: Walk) -> int:
+    total, waiting = 0, [(0, walk.start)]
+    while waiting:
+        heed_stop()
+        layer, states = waiting.pop()
+        if layer == len(walk.sizes) or not states:
+            total += sum(states.values())
+            continue
+        items = list(walk.layer(layer).advance(states).items())
+        parts = -(-len(items) // MAX_HELD)
+        waiting += [(layer + 1, dict(items[k::parts])) for k in range(parts)]
+    return total
 
 
 _IS_VALUE = Allowed(1, 0)
@@ -150,10 +170,10 @@ def _crowded(demands: list[tuple[Form, Allowed]], hubs: Sequence[int]) -> Iterat
             yield own
 
 
-def _solved(posed: Posed) -> tuple[list[int], list[tuple[Form, Allowed]]] | None:
+def _solved(posed: Posed) -> tuple[dict[int, Form], list[tuple[Form, Allowed]]] | None:
     """Solve each equation for its last variable, if that has the factor ±1.
 
-    Returns the variables that stay free, and what is still demanded of them.
+    Returns those variables in terms of the free ones, and what is still demanded.
     """
     solved: dict[int, Form] = {}
 
@@ -185,4 +205,4 @@ def _solved(posed: Posed) -> tuple[list[int], list[tuple[Form, Allowed]]] | None
         solved[variable] = in_free(solved[variable])
     demands = [(in_free(form), allowed) for form, allowed in others]
     demands += [(form, _IS_VALUE) for form in solved.values()]
-    return [variable for variable in posed.variables if variable not in solved], demands
+    return solved, demands

@@ -6,8 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
+import numpy as np
+
 from frenicle.models.constraints import KNOWN_KINDS
 from frenicle.models.interruption import heed_stop
+from frenicle.models.numbers import Array
 from frenicle.models.remarks import log
 from frenicle.models.values import Domain
 from frenicle.solver.counting.averaging import averaging_refusal, likely_terms
@@ -18,7 +21,7 @@ from frenicle.solver.counting.reckoning import reckoning_of
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.totals import Totals
 from frenicle.solver.counting.transfer import by_value, demands
-from frenicle.solver.counting.transfer.by_cell import MAX_SPAN, walk_by_cell
+from frenicle.solver.counting.transfer.by_cell import MAX_SPAN, CellWalk, walk_by_cell
 from frenicle.solver.counting.transfer.demands import Posed
 from frenicle.solver.counting.transfer.domains import Domains
 from frenicle.solver.counting.transfer.layers import NO_WALK, Walk
@@ -142,18 +145,49 @@ class _Plan:
             return top, own.by_sum(walker.last_states(own.walk, stop))
         if self._domains:
             return top, {code: self._domains.count(code, values)}
+        return top, {code: sum(walker.last_states(self._by_cell(which, values), stop).values())}
+
+    def _by_cell(self, which: int, values: int) -> Walk:
         walk, order = self._best
-        if (which, values) != (len(self.sums) // 2, self.tops[-1]):
-            own_demands = [each.at_sum(code) for each in self.posed.demands]
-            walk = walk_by_cell(self.posed, own_demands, order, values)
-        return top, {code: sum(walker.last_states(walk, stop).values())}
+        if (which, values) == (len(self.sums) // 2, self.tops[-1]):
+            return walk
+        own_demands = [each.at_sum(self.sums[which]) for each in self.posed.demands]
+        return walk_by_cell(self.posed, own_demands, order, values)
+
+    def drawn(
+        self, run: int, ranks: list[int], rng: np.random.Generator, walker: Walker, stop: Stop
+    ) -> Array:
+        """Return, in codes, a solution for each of some rising numbers below a run's count."""
+        from frenicle.solver.counting.transfer import backwards
+
+        system, which, values = self.posed.system, run // len(self.tops), self.tops[-1]
+        codes = np.array(system.codes[1])
+        places = rng.integers(values, size=(len(ranks), system.cells))
+        places[:, list(self.posed.clues)] = list(self.posed.clues.values())
+        if self.is_distinct:
+            own = self._greatest_by_value
+            ranks = [rank // own.factor for rank in ranks]
+            paths = backwards.paths(
+                own.walk, ranks, walker, stop, lambda k: bool(own.by_sum({k: 1}))
+            )
+            return codes[own.filled(paths, places, rng)]
+        if self._domains:
+            squares = codes[places]
+            backwards.by_domains(
+                self._domains, self.sums[which], values, ranks, squares, walker, stop
+            )
+            return squares
+        walk = self._by_cell(which, values)
+        assert isinstance(walk, CellWalk)
+        backwards.by_variable(walk, backwards.paths(walk, ranks, walker, stop), places)
+        return codes[places]
 
 
 class TransferEngine(Engine):
     """A piece is one bound and, with repeats, one sum. Its tally is the same by any walk."""
 
     kinds = KNOWN_KINDS
-    may_be_averaged = counts_raw_alone = True
+    may_be_averaged = counts_raw_alone = may_be_drawn_from = True
 
     @staticmethod
     def own_refusal(request: Request) -> str | None:
@@ -206,6 +240,10 @@ class TransferEngine(Engine):
             for values, sign in zip(tops[top : top + 2], (1, -1), strict=False):
                 tally["raw", "top", codes[values - 1]] = sign * sum(counts.values())
         return tally
+
+    def drawn(self, piece: int, ranks: list[int], rng: np.random.Generator, stop: Stop) -> Array:
+        """Walk backwards to the solutions that have these rising numbers within a piece."""
+        return self._plan.drawn(piece, ranks, rng, self._walker, stop)
 
     def totals(self, tally: Tally, stop: Stop) -> Totals:
         return reckoning_of(self.request).totals(tally)

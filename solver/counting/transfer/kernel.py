@@ -20,7 +20,7 @@ import numpy as np
 from llvmlite import ir
 
 from frenicle.models.numbers import Array
-from frenicle.solver.counting.transfer.layers import CellLayer, Field, Layer
+from frenicle.solver.counting.transfer.layers import CellLayer, Field, Layer, ValueLayer
 from frenicle.solver.runtime.machine_code import I64, Writer, compiled
 
 FULL = -1
@@ -98,6 +98,7 @@ def coded(layer: Layer | None, words: int) -> Coded:
             [[len(layer.offsets), *fields, *layer.balance], sums, offsets]
         ).astype(np.int64)
         return Coded(shape, numbers, as_words(keys, words), layer.fan_in)
+    assert isinstance(layer, ValueLayer)
     fields = [n for shift, bits, _ in layer.totals for n in (shift, (1 << bits) - 1)]
     numbers = np.array([layer.fan_in, (1 << layer.fill_bits) - 1, *fields], dtype=np.int64)
     entries = np.column_stack([layer.steady, layer.added])

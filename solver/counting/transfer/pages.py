@@ -5,7 +5,7 @@ holds little more than the states of one layer.
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -97,19 +97,25 @@ class PagePool:
         rows = np.hstack(
             [kernel.as_words(states, words), kernel.as_words(states.values(), weight_words)]
         )
+        return self.paged_rows(rows, layer, share)
+
+    def paged_rows(self, rows: Array, layer: Coded, share: Share) -> Paged:
+        """Take in rows of keys and weights, which have room for what the layer will add."""
+        weight_words = rows.shape[1] - layer.shape.key_words
         dealing = _Dealing(layer, weight_words, weight_words, 1, share)
         self._hands[0].begin(dealing)
         self._hands[0].deal(rows, len(rows))
         return self._dealt(self._hands[:1], dealing)
 
-    def unpaged(self, paged: Paged) -> States:
-        words = paged.layer.shape.key_words
-        rows = (
-            row
-            for a, b in paged.spans
-            for row in self.words[a:b].reshape(-1, words + paged.weight_words)
+    def rows(self, paged: Paged) -> Array:
+        """Return a copy of the states, as rows of keys and weights."""
+        words = np.concatenate(
+            [self.words[:0], *(self.words[a:b] for a, b in paged.spans.tolist())]
         )
-        states = {_whole(row[:words]): _whole(row[words:]) for row in rows}
+        return words.reshape(-1, paged.layer.shape.key_words + paged.weight_words)
+
+    def unpaged(self, paged: Paged) -> States:
+        states = as_states(self.rows(paged), paged.layer.shape.key_words)
         self.give_back(paged.spans)
         return states
 
@@ -254,5 +260,27 @@ def _words_for(bits: int) -> int:
     return max(1, -(-bits // 64))
 
 
-def _whole(words: Array) -> int:
-    return int.from_bytes(words.tobytes(), "little")
+def as_states(rows: Array, key_words: int) -> States:
+    data, cut, size = rows.tobytes(), 8 * key_words, 8 * rows.shape[1]
+    return {
+        int.from_bytes(data[at : at + cut], "little"): int.from_bytes(
+            data[at + cut : at + size], "little"
+        )
+        for at in range(0, len(data), size)
+    }
+
+
+def states_among(rows: Array, key_words: int, keys: Collection[int]) -> States:
+    """Return the states that have one of these keys. A hash rules most of the others out."""
+    bits = len(keys).bit_length() + 5
+
+    def hashed(words: Array) -> Array:
+        mixed = np.zeros(len(words), dtype=np.uint64)
+        for word in words.T[:key_words]:
+            mixed = (mixed ^ mixed >> 32 ^ word) * np.uint64(0x9E3779B97F4A7C15)
+        return (mixed >> 64 - bits).view(np.int64)
+
+    is_wanted = np.zeros(1 << bits, dtype=bool)
+    is_wanted[hashed(kernel.as_words(keys, key_words))] = True
+    likely = as_states(rows[is_wanted.take(hashed(rows))], key_words)
+    return {key: weight for key, weight in likely.items() if key in keys}

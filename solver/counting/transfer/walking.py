@@ -8,10 +8,13 @@ halves no longer merge, so a walk that is far too large for its memory takes ver
 import math
 import threading
 from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from frenicle.models.errors import InputError
+from frenicle.models.numbers import Array
 from frenicle.models.remarks import log
 from frenicle.solver.counting.transfer.layers import States, Walk
 from frenicle.solver.runtime.memory import in_words
@@ -27,11 +30,40 @@ FEW_STATES = 200
 """So few are quicker in Python even then."""
 MANY_STATES = 5_000
 """So many are never left to Python, which needs far more memory for each."""
+ENTRY_BYTES = 150
+"""What one state takes in a dictionary."""
 FIRST_REPORT_SECONDS = 20.0
 HOPELESS_HALVINGS = 12
 
 _TURN = threading.Lock()
 """Held by the one walk that has the memory and the threads."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The states between two layers: in a dictionary, or else as the kernel's rows."""
+
+    held: States | Array
+    key_words: int = 0
+
+    def __len__(self) -> int:
+        return len(self.held)
+
+    @property
+    def size(self) -> int:
+        """About the bytes that it takes."""
+        return ENTRY_BYTES * len(self) if isinstance(self.held, dict) else self.held.nbytes
+
+    def states(self, keys: Collection[int] | None = None) -> States:
+        """Return them all, or those that have one of these keys."""
+        held = self.held
+        if isinstance(held, dict):
+            return held if keys is None else {key: held[key] for key in keys if key in held}
+        from frenicle.solver.counting.transfer.pages import as_states, states_among
+
+        if keys is None:
+            return as_states(held, self.key_words)
+        return states_among(held, self.key_words, keys)
 
 
 @dataclass
@@ -54,6 +86,20 @@ class Walker:
                 else:
                     waiting += self._halves(shares, ended)
         return found
+
+    def snapshots(
+        self, walk: Walk, first: Snapshot, at: int, end: int, stop: Stop
+    ) -> Iterator[Snapshot]:
+        """Yield the states after each layer from `at` up to `end`. They must fit all at once."""
+        from frenicle.solver.counting.transfer.pages import NoRoomError
+
+        try:
+            with ExitStack() as held:
+                yield from _Run(self, walk, stop, held).snapshots(first, at, end)
+        except NoRoomError:
+            raise InputError(
+                f"the states of one layer do not fit in {in_words(self.memory)}"
+            ) from None
 
     def _halves(self, shares: dict[int, "Share"], layer: int) -> list[dict[int, "Share"]]:
         from frenicle.solver.counting.transfer.pages import Share
@@ -94,6 +140,27 @@ class _Run:
                     at + 1,
                 )
         return states
+
+    def snapshots(self, snapshot: Snapshot, at: int, end: int) -> Iterator[Snapshot]:
+        from frenicle.solver.counting.transfer.kernel import coded
+        from frenicle.solver.counting.transfer.pages import Share
+
+        walk, words = self._walk, self._words
+        while at < end and not (walk.key_bits and self._is_worth_compiling(len(snapshot), at)):
+            self._stop.check()
+            snapshot, at = Snapshot(walk.layer(at).advance(snapshot.states())), at + 1
+            yield snapshot
+        if at == end:
+            return
+        pool, layer = self._pool(), coded(walk.layer(at), words)
+        if isinstance(snapshot.held, dict):
+            paged = pool.paged(snapshot.held, layer, Share())
+        else:
+            paged = pool.paged_rows(snapshot.held, layer, Share())
+        for k in range(at + 1, end + 1):
+            following = coded(walk.layer(k) if k < len(walk.sizes) else None, words)
+            paged = pool.advance(paged, following, Share(), self._stop)
+            yield Snapshot(pool.rows(paged), words)
 
     def _is_worth_compiling(self, count: int, at: int) -> bool:
         steps = count * self._walk.options * (len(self._walk.sizes) - at)

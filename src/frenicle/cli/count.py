@@ -65,14 +65,7 @@ def command(
     """
     names = "bound", "up_to", "by_cell", "engine", "symmetry", "workers", "checkpoint", "scheduler"
     how = {name: given.pop(name) for name in [*names, "by", "raw", "memory"]}
-    if ".." in (given["sum"] or "") or (given["sum"] or "").count(",") > 1:  # one may be a decimal
-        how["sums"], given["sum"] = given["sum"], None
-    if (
-        how["bound"] is not None
-        and given["values"] is None
-        and not describing.is_file(given["family"])
-    ):
-        given["values"] = "positive"
+    describing.take_ranges(given, how)
     ranged, sequence = ".." in (size or ""), "sums" in how or how["bound"] is not None
     broken_down = how["by_cell"] or how["by"] is not None
     if not ranged and triangle:

@@ -54,6 +54,14 @@ def described(
     return with_clues_from(made, source(clues), shape)
 
 
+def take_ranges(given: dict[str, Any], how: dict[str, Any]) -> None:
+    """Move a range or a list of sums to `how`. A bound makes the default values positive."""
+    if ".." in (given["sum"] or "") or (given["sum"] or "").count(",") > 1:  # one may be a decimal
+        how["sums"], given["sum"] = given["sum"], None
+    if how["bound"] is not None and given["values"] is None and not is_file(given["family"]):
+        given["values"] = "positive"
+
+
 def source(argument: str) -> Source:
     """Open the file that an argument names. If there is none, it may be the grid itself."""
     has_rows = re.search(r"[\d._?\]}] *[;\n]|\[\[|\{\{", argument)

@@ -15,6 +15,7 @@ COMMANDS = [
     "count",
     "formula",
     "list",
+    "sample",
     "complete",
     "construct",
     "check",

@@ -9,7 +9,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 family = click.option("--family", metavar="F", help="A family, or several joined by + [magic].")
 target = click.option(
-    "--sum", "sum", metavar="S", help="Only this sum; to count, also a range A..B:STEP."
+    "--sum",
+    "sum",
+    metavar="S",
+    help="Only this sum; to count, list or sample, also a range A..B:STEP.",
 )
 values = click.option(
     "--values",
@@ -55,6 +58,7 @@ up_to = click.option(
     help="Which squares are the same: none, dihedral, complement, torus, or all (hidden "
     "symmetry too) [dihedral].",
 )
+bound = click.option("--bound", metavar="B", help="The largest value allowed.")
 workers = click.option("--workers", type=int, metavar="N", help="Threads [all usable cores].")
 time_limit = click.option(
     "--time-limit", type=float, metavar="SECONDS", help="Stop after this long."

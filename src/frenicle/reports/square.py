@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import total_ordering
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from frenicle.reports.output import Output
 
 
+@total_ordering
 @dataclass(frozen=True, eq=False, repr=False)
 class Square:
     """A filled grid. It indexes and compares like nested lists, and `numpy.asarray` takes it.
@@ -80,6 +82,12 @@ class Square:
         if isinstance(other, list | tuple):
             return self.tolist() == [list(r) if isinstance(r, tuple) else r for r in other]
         return NotImplemented
+
+    def __lt__(self, other: object) -> bool:
+        """Squares sort as their rows do, which for canonical forms is Frénicle's order."""
+        if isinstance(other, Square):
+            return self.tolist() < other.tolist()
+        return self.tolist() < other if isinstance(other, list) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(tuple(self._numbers.ravel().tolist()))

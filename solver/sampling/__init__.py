@@ -1,0 +1,1 @@
+"""Drawing squares at random, each with exactly the same chance."""
