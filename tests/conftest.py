@@ -50,6 +50,9 @@ def cli(capsys, monkeypatch):
     """Run a command line in this process: `cli("count blocks 3", stdin="...")`."""
     from frenicle.cli.main import run
 
+    # A command starts with no kernel loaded, whatever earlier tests have run.
+    monkeypatch.setattr("frenicle.solver.counting.lines.engine.is_loaded", lambda *_: False)
+
     def call(line, stdin=""):
         data = stdin if isinstance(stdin, bytes) else stdin.encode()
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"))

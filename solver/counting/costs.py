@@ -1,6 +1,7 @@
 """Rough costs that need no sample: of loading a kernel, and of searching endless values."""
 
 import math
+import sys
 from functools import lru_cache
 
 from frenicle.models.lowering.algebra import echelon
@@ -62,6 +63,18 @@ def whole_search_seconds(request: Request) -> float:
     """For a numba kernel that cannot keep to a range of sums, and so searches them all."""
     wasteful = request.sums and isinstance(request.problem.values, Domain)
     return 100 * bool(wasteful) + search_seconds(request)
+
+
+def is_loaded(request: Request, module: str, kernel: str, *first: object) -> bool:
+    """Tell whether this process has called a kernel with such first arguments, so it is free.
+
+    A list or a sample takes no account of it. Asking imports nothing.
+    """
+    if request.visiting or (function := getattr(sys.modules.get(module), kernel, None)) is None:
+        return False
+    from frenicle.solver.runtime.compiling import is_compiled
+
+    return is_compiled(function, *first, stored=False)
 
 
 def compile_seconds(request: Request, seconds: float, kernel: object, *first: object) -> float:

@@ -52,13 +52,16 @@ def helper(function: F) -> F:
     return cast(F, numba.njit(forceinline=True, _nrt=False, **options)(function))
 
 
-def is_compiled(function: Any, *first: object) -> bool:
-    """Whether a call of the kernel that starts with such arguments would need no compile."""
+def is_compiled(function: Any, *first: object, stored: bool = True) -> bool:
+    """Whether a call of the kernel that starts with such arguments would need no compile.
+
+    Without `stored`, only code that is already in memory counts.
+    """
     signatures = list(function.signatures)
     with suppress(Exception):  # there may be no cache, and a damaged index can raise anything
         from frenicle.solver.runtime.kernel_cache import stored_signatures
 
-        signatures += stored_signatures(function)
+        signatures += stored_signatures(function) if stored else []
     return any(known[: len(first)] == tuple(map(numba.typeof, first)) for known in signatures)
 
 

@@ -10,7 +10,7 @@ from frenicle.models.constraints import Total
 from frenicle.models.families import bimagic, magic, semimagic
 from frenicle.models.lowering.patterns import has_rules_of
 from frenicle.models.numbers import Array
-from frenicle.solver.counting.costs import LOADING, compile_seconds, whole_search_seconds
+from frenicle.solver.counting.costs import LOADING, compile_seconds, is_loaded, whole_search_seconds
 from frenicle.solver.counting.gates import Probe, probe
 from frenicle.solver.counting.lines.tables import diagonal_table, line_table
 from frenicle.solver.counting.orbits import Kernel
@@ -40,13 +40,16 @@ class LinesEngine(Kernel):
 
     @staticmethod
     def costs(request: Request, stop: Stop) -> Iterator[float]:
-        """Up to order 4 so few cells are free that it is quicker to fill them."""
-        least = whole_search_seconds(request) if request.problem.cells > 16 else math.inf
-        yield LOADING + least
-        from frenicle.solver.counting.lines.kernel import search
-
+        """Up to order 4 so few cells are free that filling them is quicker than loading this."""
         order = (0,) * request.problem.shape[0]
-        yield LOADING + least + compile_seconds(request, COMPILE, search, order)
+        if is_loaded(request, f"{__package__}.kernel", "search", order):
+            yield (least := whole_search_seconds(request))
+        else:
+            least = whole_search_seconds(request) if request.problem.cells > 16 else math.inf
+            yield LOADING + least
+            from frenicle.solver.counting.lines.kernel import search
+
+            yield LOADING + least + compile_seconds(request, COMPILE, search, order)
         yield least + STEP_SECONDS * request.kept(_planned, stop).probe(stop).steps
 
     @classmethod

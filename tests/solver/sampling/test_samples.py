@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from collections import Counter
 
 import numpy as np
@@ -155,9 +156,9 @@ def test_each_number_names_its_own_path(seed):
 
 
 def test_seeded_completions_fail_the_same_test():
-    problem, grids = with_clue("blocks", 3, "1..9", False, 1)
-    number = 4 * len(grids)
-    completed = [frenicle.complete(problem, seed=seed).square for seed in range(number)]
+    problem = frenicle.blocks("2x3", values="0..1", repeats=True)
+    grids, number = solutions_of("blocks", "2x3", "0..1", True), 300
+    completed = [frenicle.complete(problem, seed=seed, workers=1).square for seed in range(number)]
     assert unfairness(as_grids(completed), grids) > 5
     assert unfairness(as_grids(frenicle.sample(problem, number, seed=0)), grids) < 5
 
@@ -171,6 +172,19 @@ def test_a_seed_gives_the_same_squares_with_any_workers_and_cache(monkeypatch):
         monkeypatch.setattr("frenicle.solver.runtime.compiling.is_compiled", lambda *_, k=known: k)
         assert frenicle.sample(problem, 40, seed=7, workers=3) == first
     assert frenicle.sample(problem, 40, seed=8) != first
+
+
+def test_a_loaded_kernel_is_free_to_a_count_but_changes_no_list_or_sample(monkeypatch):
+    def answers():
+        listed = list(frenicle.solutions(problem, limit=5))
+        return frenicle.count(problem).engine, listed, frenicle.sample(problem, 2, seed=1)
+
+    problem = frenicle.magic(4)
+    frenicle.count(problem, engine="lines")
+    loaded = answers()
+    monkeypatch.delitem(sys.modules, "frenicle.solver.counting.lines.kernel")
+    cold = answers()
+    assert (loaded[0], cold[0]) == ("lines", "cells") and loaded[1:] == cold[1:]
 
 
 def test_the_command_writes_as_a_list_does(cli):
@@ -187,7 +201,7 @@ def test_the_command_writes_as_a_list_does(cli):
     [
         ("magic 2", 1, "no square"),
         ("magic 3 --bound 5", 1, "no square"),
-        ("magic 7", 2, "complete --seed"),
+        ("magic 6", 2, "complete --seed"),
         ("magic 3 --values positive --sum 30 --engine series", 2, "complete --seed"),
         ("semimagic 6 --values 0..1 --repeats --up-to all", 2, "differ in size"),
         ("magic 3 --number -1", 2, "number of squares"),
