@@ -20,10 +20,10 @@ import numpy as np
 
 from frenicle.models.errors import ImpossibleError, InputError
 from frenicle.models.numbers import Array
-from frenicle.solver.counting.engines import ENGINES, Approach, accept, leaders
+from frenicle.solver.counting.engines import accept, leaders
 from frenicle.solver.counting.forecast import is_hopeless
 from frenicle.solver.counting.orbits import OrbitSearch
-from frenicle.solver.counting.protocols import Counter, Enumerator
+from frenicle.solver.counting.protocols import Counter
 from frenicle.solver.counting.reckoning import reckoning_of
 from frenicle.solver.counting.request import Request
 from frenicle.solver.counting.transfer.engine import TransferEngine
@@ -101,18 +101,13 @@ def _planned(request: Request, engine: str, workers: int, stop: Stop) -> Counter
     drawing = replace(request, up_to="none", raw_only=True, drawing=True)
     if engine != "auto":
         accept(drawing, engine)
-    *_, approach = leaders(drawing, engine, stop)
-    if _is_out_of_reach(approach, stop):
-        raise InputError("it would have to be counted by a search, which would take weeks or more")
-    return approach.plan(None, workers, stop)
-
-
-def _is_out_of_reach(approach: Approach, stop: Stop) -> bool:
-    searches = issubclass(ENGINES[approach.engine], Enumerator)
-    if searches and is_hopeless(approach.searched):
-        return True
-    *_, seconds = approach.costs(stop)
-    return HOPELESS_SECONDS < seconds < math.inf
+    merges_states = engine in ("auto", "transfer") and not TransferEngine.refusal(drawing)
+    if merges_states or not is_hopeless(drawing):
+        *_, approach = leaders(drawing, engine, stop)
+        *_, seconds = approach.costs(stop)
+        if not HOPELESS_SECONDS < seconds < math.inf:  # CP-SAT's is infinite, for unknown
+            return approach.plan(None, workers, stop)
+    raise InputError("it would have to be counted by a search, which would take weeks or more")
 
 
 def _raw_count(counter: Counter, piece: int, stop: Stop) -> int:

@@ -202,6 +202,7 @@ def test_the_command_writes_as_a_list_does(cli):
         ("magic 2", 1, "no square"),
         ("magic 3 --bound 5", 1, "no square"),
         ("magic 6", 2, "complete --seed"),
+        ("magic 4 --values positive --sum 3000", 2, "complete --seed"),
         ("magic 3 --values positive --sum 30 --engine series", 2, "complete --seed"),
         ("semimagic 6 --values 0..1 --repeats --up-to all", 2, "differ in size"),
         ("magic 3 --number -1", 2, "number of squares"),
