@@ -33,9 +33,9 @@ def rules(*texts):
 
 
 def command(line):
-    return run(
-        sys.executable, "-m", "frenicle", *shlex.split(line), "--workers", "1", "--format", "json"
-    )
+    words = [*shlex.split(line), "--workers", "1", "--format", "json"]
+    rough = (3,) if line.startswith("estimate") else ()  # two samples make no reliable estimate
+    return run(sys.executable, "-m", "frenicle", *words, codes=(0, *rough))
 
 
 def respellings(folder):
