@@ -17,3 +17,8 @@ def staged(quick, slow, thorough=0):
 def seeds(quick, slow, thorough=0):
     cases = [pytest.param(seed, marks=marks) for seed, marks in staged(quick, slow, thorough)]
     return pytest.mark.parametrize("seed", cases)
+
+
+def later(*values):
+    """Leave a case to `-m thorough`, as it only repeats what the other cases check."""
+    return pytest.param(*values, marks=pytest.mark.thorough)

@@ -3,18 +3,24 @@
 import doctest
 import importlib
 import inspect
+import io
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 import tomllib
+from contextlib import redirect_stderr, redirect_stdout
+from itertools import groupby
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from seeds import later
 
 import frenicle
-from frenicle.cli.main import COMMANDS
+from frenicle.cli.main import COMMANDS, run
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,15 +55,56 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
-def test_commands(page, checkout):
+def by_the_shell(command):
+    """Run a command line, and return all that it prints."""
+    both = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.run(command, shell=True, text=True, **both).stdout
+
+
+def in_this_process(command):
+    """Do the same with no new Python for each `frenicle`, if the line is a plain pipeline."""
+    unquoted = re.sub(r"'[^']*'|\"[^\"$`]*\"", "''", command)
+    if re.search(r"[<>&;$`*?#(]|\|\||^\w+=", unquoted):
+        return by_the_shell(command)
+    words = shlex.split(command)
+    stages = [list(part) for is_pipe, part in groupby(words, "|".__eq__) if not is_pipe]
+    shown, piped = text_stream(), b""
+    for stage in stages:
+        out = shown if stage is stages[-1] else text_stream()
+        if stage[0] == "frenicle":
+            with (
+                mock.patch("sys.stdin", text_stream(piped)),
+                redirect_stdout(out),
+                redirect_stderr(shown),
+            ):
+                run(stage[1:])
+        else:
+            out.buffer.write(subprocess.check_output(stage, input=piped))
+        piped = out.buffer.getvalue()
+    return piped.decode()
+
+
+def text_stream(data=b""):
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True)
+
+
+def pages_and_runners():
+    for page in (page for page in PAGES if blocks(page, "console")):
+        if page.name == "README.md":
+            yield page, by_the_shell
+        else:
+            yield page, in_this_process
+            yield later(page, by_the_shell)
+
+
+@pytest.mark.parametrize(
+    ("page", "runner"), list(pages_and_runners()), ids=lambda value: getattr(value, "name", None)
+)
+def test_commands(page, runner, checkout):
     """A line of three dots in the output stands for any text."""
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
         command, _, shown = example.partition("\n")
-        ran = subprocess.run(
-            command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
-        printed = re.sub(r"^Compiling the .*\n", "", ran.stdout, flags=re.MULTILINE)
+        printed = re.sub(r"^Compiling the .*\n", "", runner(command), flags=re.MULTILINE)
         pattern = ".*".join(
             map(re.escape, re.split(r"^\.\.\.$", shown.strip(), flags=re.MULTILINE))
         )

@@ -11,6 +11,7 @@ from contextlib import closing
 
 import pytest
 from recording import DATA, arguments, flags, members
+from seeds import later
 
 import frenicle
 
@@ -126,8 +127,8 @@ CORNERS = frenicle.rule([(1, 1), (1, 2), (2, 1)], equals=20)
         ("blocks", frenicle.blocks("6x5"), {}, 335_664),
         ("blocks-by-cell", frenicle.blocks(5), {"by_cell": (1, 2)}, 6_480),
         ("lines", frenicle.magic(4), {}, 880),
-        ("cells", frenicle.problem("blocks", "7x6"), {}, 32_928_768),
-        ("cells-clues", frenicle.magic(5, clues=CLUE), {}, 214_938),
+        later("cells", frenicle.problem("blocks", "7x6"), {}, 32_928_768),
+        later("cells-clues", frenicle.magic(5, clues=CLUE), {}, 214_938),
         ("cells-repeats", frenicle.magic(4, values="0..9", repeats=True), {}, 895_265),
         ("cpsat", frenicle.blocks("4x3"), {}, 540),
         (
@@ -153,7 +154,11 @@ def test_a_half_done_checkpoint_of_format_1_resumes(tmp_path, name, problem, opt
 
 @pytest.mark.parametrize(
     "run",
-    [run for record in RECORDS for run in record.get("checkpoints", [])],
+    [
+        later(run) if run["file"].endswith("rule-defines-s.db") else run
+        for record in RECORDS
+        for run in record.get("checkpoints", [])
+    ],
     ids=lambda run: run["file"],
 )
 def test_a_checkpoint_of_a_release_resumes_to_the_confirmed_count(cli, tmp_path, run):

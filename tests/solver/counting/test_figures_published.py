@@ -6,6 +6,7 @@ from itertools import groupby
 import networkx as nx
 import pytest
 from places import DATA, ROOT
+from seeds import later
 
 import frenicle
 
@@ -74,9 +75,7 @@ def test_cpsat_agrees_on_part_of_the_antimagic_squares_and_heterosquares():
         assert counts[0] == counts[1] > 0
 
 
-@pytest.mark.parametrize(
-    ("order", "product"), [(3, 216), pytest.param(4, 5040, marks=pytest.mark.thorough)]
-)
+@pytest.mark.parametrize(("order", "product"), [(3, 216), later(4, 5040)])
 def test_the_least_product(order, product):
     """OEIS A114060."""
     found = frenicle.complete(frenicle.problem("multiplicative", order), smallest_sum=True)

@@ -1,6 +1,7 @@
 """The series engine against counts found by others, or by other programs."""
 
 import pytest
+from seeds import later
 
 import frenicle
 
@@ -161,7 +162,9 @@ def posed(name, size, distinct):
     return frenicle.problem(name, size, values=values, repeats=not distinct)
 
 
-@pytest.mark.parametrize(("name", "size", "distinct"), BY_SUM)
+@pytest.mark.parametrize(
+    ("name", "size", "distinct"), [later(*key) if key[1] == "4x3" else key for key in BY_SUM]
+)
 def test_counts_by_sum(name, size, distinct):
     known = BY_SUM[name, size, distinct]
     found = frenicle.count(posed(name, size, distinct), sums=range(1001))

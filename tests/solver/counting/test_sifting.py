@@ -7,7 +7,7 @@ from itertools import product
 import brute
 import networkx as nx
 import pytest
-from seeds import seeds
+from seeds import later, seeds
 
 import frenicle
 from frenicle.solver.counting import engines, job, listing, sifting
@@ -82,7 +82,7 @@ def only(monkeypatch, engine, keeping):
     monkeypatch.setattr(listing, "leaders", chosen)
 
 
-@seeds(len(RULES), 600, thorough=9)
+@seeds(len(FAMILIES), 600, thorough=16)
 def test_sifted_counts_and_lists(seed, monkeypatch):
     rng = random.Random(seed)
     family, size, values = FAMILIES[seed % len(FAMILIES)]
@@ -127,7 +127,7 @@ def test_sifted_counts_and_lists(seed, monkeypatch):
     ("family", "size", "values", "repeats", "up_to", "asked"),
     [
         ("blocks", 3, "1..9", False, "complement", {}),
-        ("blocks", 3, "1..10", False, "complement", {"sums": "17,22,23,27"}),
+        later("blocks", 3, "1..10", False, "complement", {"sums": "17,22,23,27"}),
         ("blocks", "2x4", "1..8", False, "complement", {"engine": "sweep"}),
         ("semimagic", 3, "1..11", False, "complement", {"engine": "lines"}),
         ("blocks", 3, "0..2", True, "complement", {}),
@@ -178,7 +178,7 @@ def test_the_labellings_of_k8_with_repeats():
         (("most-perfect", 8, ["r1c1 < r1c2"]), {}, (1_474_560, 368_640)),
         (("blocks", 6, []), {"up_to": "complement"}, (44_084_736, 5_510_592, 3_055_392)),
         (("most-perfect", 8, []), {"up_to": "torus"}, (2_949_120, 368_640, 5_760)),
-        (("blocks", 7, ["r1c1 + r4c4 > r1c7 + 30"]), {}, (10_968_960, 2_472_448)),
+        later(("blocks", 7, ["r1c1 + r4c4 > r1c7 + 30"]), {}, (10_968_960, 2_472_448)),
         *(
             pytest.param(problem, {}, wanted, marks=pytest.mark.slow)
             for problem, wanted in [

@@ -6,7 +6,7 @@ from collections import Counter
 import networkx as nx
 import pytest
 import step_checker
-from seeds import seeds
+from seeds import later, seeds
 
 import frenicle
 from frenicle.solver.completion import table
@@ -32,9 +32,7 @@ def paper_of(problem, total):
 
 
 @pytest.mark.parametrize("batch", range(10))
-@pytest.mark.parametrize(
-    "share", [range(12), pytest.param(range(12, 50), marks=pytest.mark.thorough)], ids=str
-)
+@pytest.mark.parametrize("share", [range(12), later(range(12, 50))], ids=str)
 def test_the_steps_and_grades_of_500_puzzles(batch, share):
     problem, grades = KINDS[batch]
     for seed in (50 * batch + k for k in share):
@@ -115,7 +113,9 @@ def test_the_sum_comes_first_with_its_reason():
 @pytest.mark.parametrize(
     ("line", "code", "message"),
     [
-        ("magic 3 --difficulty hard", 1, "no hard puzzle (magic 3×3, values 1..9): every puzzle"),
+        later(  # docs/puzzles.md shows the same
+            "magic 3 --difficulty hard", 1, "no hard puzzle (magic 3×3, values 1..9): every puzzle"
+        ),
         ("magic 4 --values integers --difficulty hard", 1, "no trial is needed"),
         ("magic 3 --difficulty easy --givens 1", 1, "no easy puzzle with 1 clue"),
         ("magic 4 --difficulty easy --givens 3", 3, "so there may be none"),

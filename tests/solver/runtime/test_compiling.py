@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from seeds import later
 
 SCRIPT = """
 import logging, sys, time
@@ -61,7 +62,7 @@ def test_a_time_limit_does_not_count_a_compile(warm, tmp_path):
     ("pattern", "spoil"),
     [
         ("*.nbi", lambda data: data[:20]),
-        ("*.nbc", lambda data: b""),
+        later("*.nbc", lambda data: b""),
         ("*.nbc", lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:]),
     ],
 )

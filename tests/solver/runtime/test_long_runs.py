@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 from places import DATA, ROOT
+from seeds import later
 
 import frenicle
 from frenicle.solver.runtime.checkpoint import Begun, Checkpoint
@@ -23,7 +24,9 @@ from frenicle.solver.runtime.pieces import Finished
 
 STORED = DATA / "checkpoints"
 COUNT = [sys.executable, "-m", "frenicle", "count"]
-ORDER_5 = 275_305_224
+ORDER_5 = ("magic", 5, "lines", 275_305_224)
+BLOCKS_7 = ("blocks", 7, "blocks", 3_416_256)
+BLOCKS_8 = ("blocks", 8, "blocks", 30_224_130_048)
 
 
 def edit(path, statement):
@@ -36,17 +39,19 @@ def half_done(tmp_path):
     return Path(shutil.copy(STORED / "v1-blocks.db", tmp_path))
 
 
-@pytest.mark.parametrize("times", [2, pytest.param(20, marks=pytest.mark.thorough)])
-def test_killed_again_and_again_a_count_ends_on_the_right_total(times, tmp_path):
-    frenicle.count(frenicle.problem("bimagic", 5, values="1..26"))  # compile first
+@pytest.mark.parametrize(("times", "job"), [(2, BLOCKS_8), later(20, ORDER_5)], ids=str)
+def test_killed_again_and_again_a_count_ends_on_the_right_total(times, job, tmp_path):
+    family, order, engine, distinct = job
+    frenicle.count(frenicle.problem(family, order), engine=engine, time_limit=0.3)  # compile first
     rng, path, kills = random.Random(1), tmp_path / "count.db", 0
 
     def stamp():
         return path.stat().st_mtime_ns if path.exists() else None
 
     def start():
-        line = [*COUNT, "magic", "5", "--checkpoint", path, "--workers", str(rng.randint(1, 3))]
-        return subprocess.Popen([*line, "--format", "json"], stdout=subprocess.PIPE)
+        options = f"{family} {order} --engine {engine} --workers {rng.randint(1, 3)} --format json"
+        line = [*COUNT, *options.split(), "--checkpoint", path]
+        return subprocess.Popen(line, stdout=subprocess.PIPE)
 
     while kills < times:
         before = stamp()
@@ -59,10 +64,10 @@ def test_killed_again_and_again_a_count_ends_on_the_right_total(times, tmp_path)
             if count.wait() == -signal.SIGKILL:
                 kills += 1
             else:
-                assert json.load(count.stdout)["distinct"] == ORDER_5
+                assert json.load(count.stdout)["distinct"] == distinct
                 path.unlink()
     with start() as count:
-        assert json.load(count.stdout)["distinct"] == ORDER_5
+        assert json.load(count.stdout)["distinct"] == distinct
 
 
 def spoil_a_digit(path):
@@ -164,7 +169,11 @@ def cluster():
         yield local
 
 
-def test_a_cluster_survives_a_killed_worker(cluster, tmp_path):
+@pytest.mark.parametrize("job", [BLOCKS_7, later(ORDER_5)], ids=str)
+def test_a_cluster_survives_a_killed_worker(cluster, tmp_path, job):
+    family, order, engine, distinct = job
+    problem = frenicle.problem(family, order)
+    frenicle.count(problem, engine=engine, time_limit=0.3)  # or each worker would compile
     with cluster.get_client() as client:
         victims = list(client.run(os.getpid).values())[:1]
 
@@ -172,15 +181,16 @@ def test_a_cluster_survives_a_killed_worker(cluster, tmp_path):
         if victims and total // 4 < done < total // 2:
             os.kill(victims.pop(), signal.SIGKILL)
 
-    path, address = tmp_path / "count.db", cluster.scheduler_address
-    found = frenicle.count(frenicle.magic(5), scheduler=address, checkpoint=path, progress=kill_one)
-    assert (found.distinct, victims) == (ORDER_5, [])
-    assert frenicle.count(frenicle.magic(5), checkpoint=path, time_limit=60) == found
+    how = {"engine": engine, "checkpoint": tmp_path / "count.db"}
+    found = frenicle.count(problem, scheduler=cluster.scheduler_address, progress=kill_one, **how)
+    assert (found.distinct, victims) == (distinct, [])
+    assert frenicle.count(problem, time_limit=60, **how) == found
 
 
-def test_a_stopped_count_frees_the_cluster(cluster, cli):
+@pytest.mark.parametrize("limit", [1.5, later(5)])
+def test_a_stopped_count_frees_the_cluster(cluster, cli, limit):
     address = cluster.scheduler_address
-    assert cli(f"count magic 6 --engine cells --scheduler {address} --time-limit 5").code == 3
+    assert cli(f"count magic 6 --engine cells --scheduler {address} --time-limit {limit}").code == 3
     ran = cli(
         f"count blocks 4x3 --engine cpsat --scheduler {address} --time-limit 60 --format json"
     )
@@ -190,8 +200,9 @@ def test_a_stopped_count_frees_the_cluster(cluster, cli):
 def test_a_sweep_splits_alike_on_a_cluster(cluster):
     clues = [[1, *[None] * 6], *[[None] * 7] * 6]
     for problem in (frenicle.blocks(8), frenicle.blocks(7, clues=clues)):
+        own = frenicle.count(problem, engine="sweep")
         shared = frenicle.count(problem, engine="sweep", scheduler=cluster.scheduler_address)
-        assert shared.raw and shared == frenicle.count(problem, engine="sweep")
+        assert shared.raw and shared == own
 
 
 def test_a_worker_that_runs_other_code_is_refused(cluster, monkeypatch):

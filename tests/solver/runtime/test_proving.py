@@ -8,6 +8,7 @@ import sys
 import numba
 import numpy as np
 import pytest
+from seeds import later
 
 from frenicle.models.errors import FrenicleError
 from frenicle.solver.runtime import native, proving
@@ -29,7 +30,7 @@ def kept(keep, dtype):
     return words[8:end].tolist()
 
 
-@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+@pytest.mark.parametrize("dtype", [np.int32, later(np.int64)])
 @pytest.mark.parametrize(
     ("condition", "wanted"),
     [((native._none, 0, 0), [2, 4]), ((native._some, 1, 2), [1, 3]), ((native._one, 1, 1), [1, 3])],
