@@ -15,6 +15,7 @@ def show(name, ran):
 def main():
     heading("Run", "CPU s", "Wall s", "MB")
     for problem in ("blocks 7", "magic 5"):
+        frenicle(f"list {problem} --limit 1")  # so that no compile is timed
         show(f"`count {problem}`", frenicle(f"count {problem}"))
         drawn = frenicle(f"sample {problem} --number {DRAWS} --seed 1")
         assert len(drawn.text.splitlines()) == DRAWS

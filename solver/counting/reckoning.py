@@ -39,7 +39,7 @@ class Reckoning:
             self.whole["sum"] = self.whole["top"] = whole_group(request.rules)
             if request.by_cell is not None:
                 self.whole["cell"] = whole_group(request.rules, fixing=[request.by_cell])
-        self.valuing = request.by and Valuing(request.by.term, self._system.coding)
+        self.valuing = Valuing(request.by.term, self._system.coding) if request.by else None
 
     @cached_property
     def classes(self) -> Classes:

@@ -37,7 +37,7 @@ def command(out: emitting.CommandOutput, **given: Any) -> int:
       frenicle sample semimagic 8 --values 0..1 --repeats --sum 4
     """
     names = "number", "seed", "bound", "up_to", "engine", "workers", "memory", "time_limit"
-    how = {"sums": None} | {name: given.pop(name) for name in names}
+    how: dict[str, Any] = {"sums": None} | {name: given.pop(name) for name in names}
     describing.take_ranges(given, how)
     with describing.charged_to(how):
         problem = describing.described(**given)
