@@ -13,6 +13,7 @@ A checkpoint is tied to the restated problem, so a change here must go on making
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import cast
 
 import numpy as np
@@ -145,13 +146,22 @@ def _spanned(rules: Iterable[Constraint]) -> list[Polynomial]:
 
 
 def _with_patterns(problem: Problem, keep_sum: bool) -> Problem:
-    loose = [row for rule in problem.constraints if (row := _row(rule)) is not None]
-    if not loose or problem.cells * 4 > MAX_SPANNED_ENTRIES:
+    if problem.cells * 4 > MAX_SPANNED_ENTRIES or all(_row(r) is None for r in problem.constraints):
         return problem
+    found, total = _implied_patterns(problem.without_clues(), keep_sum)
+    own = [rule for rule in problem.constraints if _is_pattern(rule)]
+    rest = [rule for rule in problem.constraints if not _is_pattern(rule)]
+    return replace(problem, constraints=(*own, *found, *rest), sum=total)
+
+
+@lru_cache(maxsize=4)  # a puzzle is solved many times over, with only its clues changed
+def _implied_patterns(problem: Problem, keep_sum: bool) -> tuple[Sequence[Total], Number | None]:
+    """Return the patterns that the equations imply and the problem lacks, and its number for S."""
+    loose = [row for rule in problem.constraints if (row := _row(rule)) is not None]
     spanned = _spanned(problem.constraints)
     said, space = RowSpace(spanned), RowSpace([*spanned, *sum_row(problem), *loose])
     if space.is_contradictory:
-        return problem
+        return (), problem.sum
     candidates, has_sum = patterns.candidates(problem), problem.has_sum
     for pattern in () if has_sum or keep_sum else candidates:
         plausible = pattern.groups.count > 1 and patterns.may_be_alike(pattern, space)
@@ -172,10 +182,7 @@ def _with_patterns(problem: Problem, keep_sum: bool) -> Problem:
     plausible = sums == {0} and all(patterns.may_be_alike(rule, space) for rule in squares)
     if plausible and all(map(space.implies, patterns.alike(squares))):
         found += squares
-    rest = [rule for rule in problem.constraints if not _is_pattern(rule)]
-    return replace(
-        problem, constraints=(*own, *found, *rest), sum=problem.sum if keep_sum else total
-    )
+    return tuple(found), problem.sum if keep_sum else total
 
 
 def _adds_to(space: RowSpace, totals: Sequence[Total]) -> bool:
