@@ -26,6 +26,7 @@ LO_SHU = "8 1 6\n3 5 7\n4 9 2\n"
         "Fill it in. The numbers in each row should add to 18!",
         "Complete the magic square whose magic sum is 18",
         "All rows sum to 18",
+        "Each line adds to $18$.",
     ],
 )
 @pytest.mark.parametrize("form", ["{0}\n{1}", "{1}\n{0}"])
@@ -47,6 +48,11 @@ def test_a_plain_sum_is_used(words, form, caplog):
         "Row 1 adds up to 18",
         "The sum is 18 or 21",
         "Sum 18\nSum 21",
+        "The magic number is 18 times the centre",
+        "The magic number is 18 × the centre",
+        "Each line adds up to 18 and a half",
+        "Each line adds up to 18 tenths",
+        "The magic sum is eighteen.",
     ],
 )
 def test_a_number_that_may_be_a_sum_gets_a_warning(words, cli):

@@ -72,8 +72,27 @@ def test_an_empty_line_within_a_band_of_squares():
     assert read(band([A, B], ",,", ",").replace("\n", "\n\n", 1)) == [A, B]
 
 
-def test_a_puzzle_with_an_empty_middle_column_is_one_grid():
+def test_a_puzzle_with_an_empty_middle_column_is_one_grid(caplog):
     assert parse_grid("1,,3,,5,6,7\n8,9,,,12,,14\n,16,17,,,20,21").shape == (3, 7)
+    assert "If it is 2 squares side by side, add --size 3" in caplog.text
+
+
+@pytest.mark.parametrize("gutter", ["    ", " | ", "\t"])
+def test_puzzles_side_by_side_that_share_no_clue(gutter):
+    one = [[8, None, None], [None, None, 7], [None, None, None]]
+    two = [[2, None, None], [None, None, 1], [None, None, None]]
+    assert read(band([one, two], gutter)) == [one, two]
+
+
+def test_a_short_last_band_in_csv_adds_no_empty_square():
+    assert read(f"{band([A, B], ',,', ',')},,,,,,\n{text(C, '{},,,,', ',')}") == [A, B, C]
+
+
+@pytest.mark.parametrize(
+    "form", ["\x1b[31m\x1b[K{}\x1b[m\x1b[K", "\x1b[1m{}\x1b(B\x1b[m", "\x1b[38:5:1m{}\x1b[0m"]
+)
+def test_the_colours_of_grep_and_tput(form):
+    assert read(text(A, form)) == [A]
 
 
 def test_a_puzzle_beside_its_solution():
@@ -118,7 +137,7 @@ def test_squares_of_one_line_with_gaps_between_their_rows_are_not_side_by_side()
         read(either)
 
 
-@pytest.mark.parametrize("mark", [".", "*", "-", "•", "//", "%e A000001"])
+@pytest.mark.parametrize("mark", [".", "*", "-", "--", "~", "•", "//", "%e A000001"])
 @pytest.mark.parametrize("gap", [" ", ", "])
 def test_a_margin_that_every_row_shares_is_dropped(mark, gap, caplog):
     one, two = (text(grid, f" {mark}  {{}}", gap) for grid in (A, C))
@@ -217,7 +236,19 @@ def test_spare_empty_rows_at_the_foot(source, rows):
 
 
 @pytest.mark.parametrize(
-    "error", ["#DIV/0!", "#N/A", "#NAME?", "#REF!", "#¡VALOR!", "#ЗНАЧ!", "#NV", "####", "Err:502"]
+    "error",
+    [
+        "#DIV/0!",
+        "#N/A",
+        "#NAME?",
+        "#REF!",
+        "#¡VALOR!",
+        "#ЗНАЧ!",
+        "#NV",
+        "#GETTING_DATA",
+        "####",
+        "Err:502",
+    ],
 )
 @pytest.mark.parametrize("form", ["{},,6\n,5,\n4,,\n", "{};;\n;5;\n4;;\n", "8,,\n,5,\n{},,\n"])
 def test_a_spreadsheets_error_is_named_and_loses_no_row(error, form):

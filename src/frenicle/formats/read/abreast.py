@@ -37,9 +37,9 @@ def parted(block: TextTable, remarks: Remarks) -> list[list[TextRow]]:
             return [rows]
     if (stated := block.stated) == (len(rows), width):
         return [rows]
-    groups = _between_empty_columns(rows)
-    used = [row for row in rows if row.integers or row.text] if groups else rows
-    groups = groups or _between_wide_gaps(rows)
+    fields = _between_empty_columns(rows)
+    used = [row for row in rows if row.integers or row.text] if fields else rows
+    groups = fields or _between_wide_gaps(rows)
     side = len(groups[0]) if groups else 0
     if side < LEAST_SIDE or len(used) % side or stated not in (None, (side, side)):
         return [rows]
@@ -48,10 +48,13 @@ def parted(block: TextTable, remarks: Remarks) -> list[list[TextRow]]:
     squares = [[row.cells for row in part] for part in parts]
     whole = [row.cells for row in rows]
     if (
-        not stated
+        fields
+        and not stated
         and _is_distinct(whole)
         and any(None in row or "" in row for row in chain(*squares))
     ):
+        advice = f"If it is {len(parts)} squares side by side, add --size {side}"
+        remarks.setdefault(f"an empty column is read as blanks. {advice}", rows[0])
         return [rows]  # one puzzle, which may have a whole column of blanks
     if len(groups) == side and _are_flat_squares(used, groups, squares):
         return [rows]
@@ -62,7 +65,8 @@ def parted(block: TextTable, remarks: Remarks) -> list[list[TextRow]]:
                 remarks.setdefault(f"read as one {width}×{width} grid. {advice}", rows[0])
             return [rows]
         remarks.setdefault(f"read as squares of {side}×{side}, side by side. {ADVICE}", rows[0])
-    return parts
+    # A short band leaves a place with nothing but empty fields.
+    return [part for part in parts if any(found != "" for row in part for found in row.cells)]
 
 
 def are_bands(bands: list[list[TextRow]]) -> bool:

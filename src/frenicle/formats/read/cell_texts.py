@@ -22,9 +22,14 @@ VERDICT = (
 )
 """What a list of test cases expects of a square, at the end of its line."""
 
-SHEET_ERROR = r"#(?:[¡¿]?[^\W\d_a-z][^\sa-z,;!?]*+[!?]|N/?[ABDV]\b|#{2,}+(?=[,;\t]|$))|Err:\d{3}"
+SHEET_ERROR = (
+    r"#(?:[¡¿]?[^\W\d_a-z][^\sa-z,;!?]*+[!?]|N/?[ABDV]\b|GETTING_DATA|#{2,}+(?=[,;\t]|$))"
+    r"|Err:\d{3}"
+)
 """What a spreadsheet shows in a cell that it cannot work out, such as #DIV/0!, in any language."""
 
+_COLOURS = r"\x1b(?:\[[0-9;:]*+[mK]|\(B)"
+"""A terminal's colours, with the codes that grep and tput send along with them."""
 _BLANKS = {*". .. - -- ~ x xx * × · • □ ☐ nan na <na> n/a none null nil missing".split()}  # noqa: SIM905
 _DRESSED = r"""=?(\*\*|["'`$*])(.*)\1|(-?\d+)L|'(-?[\d/]+)"""
 
@@ -49,7 +54,7 @@ def plain(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\x1b" in text:
-        text = re.sub(r"\x1b\[[0-9;]*+m", "", text)  # a terminal's colours
+        text = re.sub(_COLOURS, "", text)
     text = text if text.isascii() else text.translate(_PLAIN)
     return text.replace("\f", "\n").removesuffix("\x1a")
 

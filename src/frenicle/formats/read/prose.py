@@ -41,6 +41,22 @@ _HEDGE = (
     r"(?i)\b(?:not|no|cannot|never|than|least|most|between|corners?|digits|squares|cubes|wrong"
     r"|(?:row|column|diagonal|line|side) ?#?\d|first|second|third|last|top|bottom|middle)\b|n't"
 )
+_GOES_ON = (
+    r"(?i)[\s,;|]*+(?:[-+*×]|or |to |\.\.)? ?\d| ?[×÷]| [x*] \w|[ -](?:times|plus|minus|more|less"
+    r"|(?:multiplied|divided) by|squared|cubed|and an? (?:half|third|quarter)|hundred|thousand"
+    r"|million|dozen|halves|thirds|quarters|(?:fif|six|seven|eigh|nin|ten)ths|per ?cent)"
+)
+"""What shows that the number before it is only the start of an amount."""
+_UNITS = (
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen"
+    "|fifteen|sixteen|seventeen|eighteen|nineteen"
+)
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_SPELT = {word: value for value, word in enumerate(_UNITS.split("|"))} | {
+    word: 10 * tens for tens, word in enumerate(_TENS.split("|"), 2)
+}
+_ENDS_SPELT = rf"(?i)\b(?:(?:{_TENS})[ -])?(?:{_UNITS}|{_TENS})(?=[.!]?$)"
+"""A number below 100, in words, at the end of a sentence."""
 _WHOLE = r"(?i)\b(?:all|entire|whole|grand|numbers|cells|entries)\b"
 _EXPLAINED = (
     r"(?i)\d++ ?(?:[x×*]|by) ?\d++(?: ?[x×] ?\d++)?|\d++(?:[-/.:]\d++){2}"
@@ -102,7 +118,7 @@ def statements_in(text: str) -> Statements:
             found.sums += _amounts(number, keyed)
         elif not re.match(r"# \d++\. ", line):  # that is a worked step under an answer
             for part in re.split(r"(?i)</?(?:p|br|div|h\d|caption|table|tr)\b[^<>]*+>", line):
-                words = re.sub(r"<[^<>]*+>|\\text\w*+|\$(?!\d)", " ", part)
+                words = re.sub(r"<[^<>]*+>|\\text\w*+|\$(?!\d)|\$(?=[\d./]++\$)", " ", part)
                 if len(words) <= MAX_LINE:
                     _add_line(found, number, words)
     if found.heading:
@@ -138,15 +154,20 @@ def _add_line(found: Statements, number: int, line: str) -> None:
             found.sums += _amounts(number, texts, _is_product(words, sentence), of_rows)
         if not said and _is_prose(sentence):
             unexplained = re.findall(_NUMBER, re.sub(_EXPLAINED, " ", sentence))
-            hedged = [m["amount"] or m["number"] for m in re.finditer(_STATEMENT, sentence)]
+            in_digits = re.sub(_ENDS_SPELT, _in_digits, sentence)
+            hedged = [m["amount"] or m["number"] for m in re.finditer(_STATEMENT, in_digits)]
             found.doubtful += _amounts(number, hedged or unexplained)
+
+
+def _in_digits(spelt: re.Match[str]) -> str:
+    return str(sum(_SPELT.get(word, 0) for word in re.split("[ -]", spelt[0].lower())))
 
 
 def _is_plain(match: re.Match[str]) -> bool:
     """Whether the words can only mean that every line has this one sum."""
     before, after = match.string[: match.start()], match.string[match.end() :]
     sentence = re.sub(r"(?i)\bPuzzle.*, values .*", "", match.string)
-    if re.search(_HEDGE, sentence) or re.match(r"[\s,;|]*+(?:[-+*×]|or |to |\.\.)? ?\d", after):
+    if re.search(_HEDGE, sentence) or re.match(_GOES_ON, after):
         return bool(re.match(r", \d++ clues?\b", after))
     if sum(not is_word(cell(word)) for word in re.findall(r"[^\s,;|#]+", before)[-3:]) == 3:
         return False  # it follows a row, whose own total it is

@@ -2,7 +2,7 @@
 
 import re
 
-_MARK = r"%[a-zA-Z] A\d{6}|[.*•·:%-]|#+|//"
+_MARK = r"%[a-zA-Z] A\d{6}|--|[.*•·:%~-]|#+|//"
 _DOTTED = r"(?<=\.)\.*+(?:\d++\.++){2,}+\d++ *+$"
 """The rest of a row in which dots stand for all the spaces, as in older entries of the OEIS."""
 _ROW = (
