@@ -50,14 +50,17 @@ def _picked(search: OrbitSearch, piece: int, numbers: list[int], stop: Stop) -> 
     def take(own: Stop, emit: Callable[[bool], None], rows: Array) -> None:
         nonlocal passed, done
         twins = rows[:, -1] != 0
+        after = passed + len(rows) + int(np.count_nonzero(twins))
+        if done == len(wanted) or (is_plain and after <= wanted[done]):
+            passed = after
+            return
+        rows = search.decoded(rows)
         sizes = np.column_stack([np.ones(len(rows), dtype=np.int64), twins])
         if not is_plain:
             sizes[:, 0] = _numbers_in(search, rows[:, :-1], own)
             sizes[twins, 1] = _numbers_in(search, top - rows[twins, :-1], own)
-        first, passed = passed, passed + int(sizes.sum())
-        if done == len(wanted) or passed <= wanted[done]:
-            return
-        starts, end = first + np.append(0, sizes.cumsum()), int(np.searchsorted(wanted, passed))
+        starts = passed + np.append(0, sizes.cumsum())
+        end = int(np.searchsorted(wanted, passed := int(starts[-1])))
         places = np.searchsorted(starts, wanted[done:end], side="right") - 1
         found = rows[places // 2, :-1]
         squares[done:end] = np.where(places[:, None] % 2, top - found, found)
@@ -67,7 +70,7 @@ def _picked(search: OrbitSearch, piece: int, numbers: list[int], stop: Stop) -> 
             own.set()
 
     def task(own: Stop, emit: Callable[[bool], None]) -> None:
-        search.search(piece, own, partial(take, own, emit))
+        search.skim(piece, own, partial(take, own, emit))
 
     with running([task], 1, stop) as results:
         if not any(results):

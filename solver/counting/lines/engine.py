@@ -96,15 +96,16 @@ class LinesEngine(Kernel):
         return (magic_group if self._diagonal else semimagic_group)(self.n)
 
     def search(self, piece: int, stop: Stop, take: Take) -> None:
+        self.skim(piece, stop, lambda rows: take(self.decoded(rows)))
+
+    def skim(self, piece: int, stop: Stop, take: Take) -> None:
+        self.run(*self._share(piece), stop, take, visit=True)
+
+    def decoded(self, rows: Array) -> Array:
         codes = self.series.codes
-        narrow = codes.astype(np.int16) if codes.max() < 2**14 else codes
-
-        def decode(rows: Array) -> None:
-            squares = narrow.take(rows, mode="clip")
-            squares[:, -1] = rows[:, -1]
-            take(squares)
-
-        self.run(*self._share(piece), stop, decode, visit=True)
+        squares = (codes.astype(np.int16) if codes.max() < 2**14 else codes).take(rows, mode="clip")
+        squares[:, -1] = rows[:, -1]
+        return squares
 
     def summarise(self, piece: int, stop: Stop, take: Take) -> None:
         self.run(*self._share(piece), stop, take, visit=False)

@@ -89,6 +89,11 @@ def test_sifted_rules_and_sums(monkeypatch, up_to):
     assert_fair(problem, least(kept, up_to, 10), up_to=up_to, sums="19..30")
 
 
+def test_lines_decodes_only_what_is_drawn():
+    problem = frenicle.semimagic(3, values="1,2,3,11,12,13,21,22,23")
+    assert_fair(problem, as_grids(frenicle.solutions(problem, up_to="none")), engine="lines")
+
+
 def test_a_bound():
     grids = [g for g in solutions_of("blocks", "2x3", "1..3", True) if max(map(max, g)) <= 2]
     assert_fair(frenicle.blocks("2x3", values="positive", repeats=True), grids, bound=2)
