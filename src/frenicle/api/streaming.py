@@ -104,7 +104,7 @@ def sample(
 
     With `up_to` every class has instead, and is given as its least solution. A `seed` gives the
     same squares with any number of workers. The other options are those of `count`, and it takes
-    about twice as long as that. Raises ImpossibleError if there is no square, and InputError if
+    a few times as long as that. Raises ImpossibleError if there is no square, and InputError if
     they cannot be counted in a way that finds them.
 
     >>> import frenicle
