@@ -132,5 +132,5 @@ def _combined(variables: list[cp_model.IntVar], factors: Array) -> cp_model.Line
 def _solved(model: cp_model.CpModel, stop: Stop, **parameters: object) -> cp_model.CpSolver | None:
     status, solver = run_cpsat.solve(model, stop, **parameters)  # type: ignore[arg-type]
     if status == cp_model.UNKNOWN:
-        raise LimitError("the time limit was reached")
+        raise LimitError(stop.reason)
     return None if status == cp_model.INFEASIBLE else solver

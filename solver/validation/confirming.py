@@ -38,5 +38,5 @@ def confirmations(problem: Problem, grids: Array, stop: Stop) -> Iterator[bool]:
             model.add_linear_constraint(cell, pinned, pinned)
         status, _ = solve(model, stop)
         if status == cp_model.UNKNOWN:
-            raise LimitError("the time limit was reached")
+            raise LimitError(stop.reason)
         yield status != cp_model.INFEASIBLE

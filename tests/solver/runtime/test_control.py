@@ -127,3 +127,19 @@ def test_a_compile_holds_only_the_clocks_of_calls_that_wait_for_it(monkeypatch):
         assert not runs(False)
         assert pool.submit(under, frenicle.Control(), runs, False).result()
         assert not pool.submit(under, frenicle.Control(), runs, True).result()
+
+
+def test_a_search_of_the_cone_that_is_cancelled_does_not_blame_the_time_limit(monkeypatch):
+    from ortools.sat.python import cp_model
+
+    from frenicle.solver.presolve import cone
+
+    with frenicle.Control() as control:
+
+        def cancelled(*args, **options):
+            control.cancel()
+            return cp_model.UNKNOWN, None
+
+        monkeypatch.setattr(cone.run_cpsat, "solve", cancelled)
+        with pytest.raises(frenicle.LimitError, match="the call was cancelled"):
+            frenicle.puzzle(frenicle.magic(3, values="squares"), time_limit=5)
