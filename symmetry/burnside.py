@@ -97,6 +97,7 @@ def cycle_partitions(group: Chain) -> Counter[tuple[int, ...]]:
             moves = np.take_along_axis(moves, moves, axis=1)
         found.update(map(bytes, labels))
     kinds: Counter[tuple[int, ...]] = Counter()
+    makers = generators(group)
     while found:
         name, elements = found.popitem()
         kind = [name]
@@ -104,7 +105,11 @@ def cycle_partitions(group: Chain) -> Counter[tuple[int, ...]]:
         while fresh:
             heed_stop()
             labels = np.frombuffer(b"".join(fresh), dtype=cells.dtype).reshape(len(fresh), -1)
-            images = {bytes(row) for move in generators(group) for row in _named(labels[:, move])}
+            stacks = np.array_split(
+                makers, min(len(makers), 1 + len(makers) * labels.size // 2**20)
+            )
+            moved = (labels[:, stack].reshape(-1, group.cells) for stack in stacks)
+            images = {bytes(row) for each in moved for row in _named(each)}
             fresh = [image for image in images if image in found]
             elements += sum(map(found.pop, fresh))
             kind = kind + fresh

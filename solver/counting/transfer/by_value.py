@@ -115,6 +115,8 @@ class ByValue:
         which = {cell: k for k, cells in enumerate(classes) for cell in cells}
         self._group = whole_group(posed.system, [*base, *posed.clues])
         for cell, rivals in self._group.orderings():
+            if not which.keys() >= {cell, *rivals}:
+                continue  # the equations repeat a clue's value, so nothing will be counted
             later = sorted({which[rival] for rival in rivals} - {which[cell]})
             self.factor *= 1 + len(later)
             self._is_kept &= (self._counts[:, which[cell]] > 0) | ~self._counts[:, later].any(

@@ -19,6 +19,12 @@ from frenicle.models.lowering.conditions import Apart, Condition, Divisible, One
 from frenicle.models.lowering.system import Equation, System
 from frenicle.models.numbers import Array
 from frenicle.models.polynomials import Polynomial
+from frenicle.solver.counting.transfer.tables import (
+    MAX_ALL_ROWS,
+    MAX_ROWS,
+    rows_in_table,
+    tabulated,
+)
 
 Weights: TypeAlias = tuple[int, ...]
 """One for each reading."""
@@ -75,22 +81,41 @@ def _add_term(terms: dict[int, Weights], variable: int, weights: Weights) -> Non
 
 
 def refusal(system: System) -> str | None:
-    """Say why a system's conditions are not all demands, or return None."""
-    for condition in system.conditions:
-        if isinstance(condition, Apart):
-            if condition.span is not None or len(condition.polynomials) > MAX_PAIRED:
-                return f"it takes no consecutive numbers, and {MAX_PAIRED} different ones at most"
-        elif not isinstance(condition, Signed | OneOf | Divisible):
-            return "its rules must be about totals, and not about products or choices"
-    if any(len(set(monomial)) > 1 for each in _polynomials(system) for monomial, _ in each.terms):
-        return "its rules must be about totals, and not about products or choices"
+    """Say why a system's conditions cannot all be made demands, or return None."""
+    if _has_product(system.measure.polynomial):
+        return "its sum must be a total, and not a product"
+    others = [condition for condition in system.conditions if not _is_about_totals(condition)]
+    if others and not system.problem.repeats:
+        return "without repeats its rules must be about totals, and not about products or choices"
+    rows = [rows_in_table(condition, system.coding) for condition in others]
+    if max(rows, default=0) > MAX_ROWS or sum(rows) > MAX_ALL_ROWS:
+        return (
+            f"a rule about products or choices must have so few cells that they can be filled in "
+            f"{MAX_ROWS:,} ways at most, and all such rules in {MAX_ALL_ROWS:,}"
+        )
     return None
 
 
-def _polynomials(system: System) -> Iterator[Polynomial]:
-    yield system.measure.polynomial
-    for condition in system.conditions:
-        yield from (polynomial for polynomial, _ in _allowing(condition))
+def _has_product(polynomial: Polynomial) -> bool:
+    return any(len(set(monomial)) > 1 for monomial, _ in polynomial.terms)
+
+
+def _is_about_totals(condition: Condition) -> bool:
+    if isinstance(condition, Apart):
+        few = condition.span is None and len(condition.polynomials) <= MAX_PAIRED
+        return few and not any(map(_has_product, condition.polynomials))
+    if isinstance(condition, Signed | OneOf | Divisible):
+        return not _has_product(condition.polynomial)
+    return False
+
+
+def _totals(system: System) -> Iterator[tuple[Polynomial, Allowed]]:
+    """Yield the totals that the conditions speak of. Equal lists are held only once."""
+    known: dict[Allowed, Allowed] = {}
+    for each in system.conditions:
+        condition = each if _is_about_totals(each) else tabulated(each, system.coding)
+        for polynomial, allowed in _allowing(condition):
+            yield polynomial, known.setdefault(allowed, allowed)
 
 
 def _allowing(condition: Condition) -> Iterator[tuple[Polynomial, Allowed]]:
@@ -118,8 +143,9 @@ class Posed:
     def __init__(self, system: System, tied: Sequence[int], moves: Sequence[Sequence[int]]) -> None:
         self.system, every = system, range(system.cells)
         self._tied, moves = tied or every, moves or [every]
-        coding = system.coding
-        degrees = sorted({len(m) for each in _polynomials(system) for m, _ in each.terms} - {0, 1})
+        coding, self._totals = system.coding, list(_totals(system))
+        polynomials = [system.measure.polynomial, *(polynomial for polynomial, _ in self._totals)]
+        degrees = sorted({len(m) for each in polynomials for m, _ in each.terms} - {0, 1})
         values = [coding.base + coding.stride * code for code in system.codes[1]]
         self._readings = [*system.codes.values(), *([v**d for v in values] for d in degrees)]
         self._of_power = {power: k for k, power in enumerate(system.codes)}
@@ -158,8 +184,7 @@ class Posed:
             if demand.share and (equation.which or not reported):
                 demand = replace(demand, share=0).plus(demand.share, sums[equation.which])
             yield demand
-        for condition in system.conditions:
-            yield from (self._of_polynomial(move, *both) for both in _allowing(condition))
+        yield from (self._of_polynomial(move, *both) for both in self._totals)
 
     def _of_equation(self, move: Sequence[int], e: Equation) -> Demand:
         reading = self._of_power[e.power]

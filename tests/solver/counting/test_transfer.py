@@ -106,6 +106,35 @@ def test_classes_and_figures_agree_with_the_search(problem, up_to):
     assert [vars(row) for row in own.by_sum] == [vars(row) for row in search.by_sum]
 
 
+@pytest.mark.parametrize("values", ["0..2", "1,2,4", "-1,1/2,1"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "for i, j: cell[i, j] * cell[i+1, j] != 1",
+        "r1c1 * r2c2 = r1c2 * r2c1",
+        "for i, j: max(cell[i..i+1, j..j+1]) = 1",
+        "r1c1 < r1c2 or 1 in cell[2, *]",
+        "consecutive(r1c1 + r1c2, r2c2)",
+        "r1c1 * r1c2 > 99",
+    ],
+)
+def test_any_rule_on_a_few_cells_agrees_with_the_search(rule, values):
+    problem = frenicle.problem("none", "2x3", values=values, repeats=True, rules=[rule])
+    own, search = (frenicle.count(problem, engine=e) for e in ("transfer", "cells"))
+    assert (own.raw, own.distinct) == (search.raw, search.distinct)
+
+
+def test_hard_squares_written_as_products():
+    rule = "for i, j: cell[i, j] * cell[i, j+1] = 0 = cell[j, i] * cell[j+1, i]"
+    problem = frenicle.problem("none", 8, values="0..1", repeats=True, rules=[rule])
+    assert frenicle.count(problem, raw=True).raw == 660_647_962_955  # OEIS A006506
+
+
+def test_a_clue_that_the_equations_repeat():
+    problem = frenicle.semimagic(2, values="0..6", clues=[[None, None], [2, None]])
+    assert frenicle.count(problem, engine="transfer", raw=True).raw == 0
+
+
 @pytest.mark.parametrize("repeats", [False, True])
 def test_a_sum_with_weights_and_powers(repeats):
     problem = frenicle.problem(
