@@ -89,7 +89,32 @@ def places(
         elif not letters:
             at = rows.index([])
             raise references[at].token.fault(_why_missing(spans[at], figure))
+        else:
+            _refuse_wrapping_to_zero(references, spans, figure)
     return found
+
+
+def _refuse_wrapping_to_zero(
+    references: Sequence[Reference], spans: Sequence[tuple[Span, Span]], figure: Figure
+) -> None:
+    """Refuse a place that is lost only because an index is a remainder, and comes to 0.
+
+    Such an index is meant to wrap round the edge, so to pass over the place would misread the rule.
+    """
+    wrapping = []
+    for reference, own in zip(references, spans, strict=True):
+        mended = list(own)
+        for axis, index in enumerate((reference.row, reference.column)):
+            is_remainder = index and isinstance(index[0], Node) and index[0].operation == "%"
+            if is_remainder and own[axis] == (0, 0):
+                mended[axis] = 1, 1
+                wrapping.append(reference.token)
+        if not _rows(mended[0], mended[1], figure):
+            return
+    raise wrapping[0].fault(
+        "a remainder in this index comes to 0, but rows and columns start at 1. "
+        "Round the edge, the column after j is j % columns + 1"
+    )
 
 
 def _cells_at_every_place(

@@ -28,6 +28,8 @@ FUNCTIONS = ("sum", "product", "min", "max", "abs")
 CONNECTIVES = ("and", "or", "not")
 SIDES = ("rows", "columns")
 NUMBERED_CELL = re.compile(r"(?i)r([0-9]{1,9})c([0-9]{1,9})")
+_HOW_TO_WRITE_A_CELL = "write a cell as cell[1, 2], or as r1c2"
+_ONE_FOR = "a rule has one for, at its start, as in for i, j: ..."
 
 
 def cell_named(name: Token, figure: Figure) -> int:
@@ -80,8 +82,17 @@ class TermParser(Parser):
                 reference = Reference(token, row, self._index())
                 self.expect("]", "an operator or ]")
                 self._references[at] = reference, self._next
+            elif self.word(token) == "cell":
+                raise token.fault(_HOW_TO_WRITE_A_CELL)
+            elif self.word(token) == "for":
+                raise token.fault(_ONE_FOR)
+            elif token.kind == "name" and self.peek().text == "[" and self._is_unknown(token):
+                raise token.fault(f"{_HOW_TO_WRITE_A_CELL}, and a row as cell[1, *]")
         self._next = start
         return [reference for reference, _ in self._references.values()]
+
+    def _is_unknown(self, name: Token) -> bool:
+        return self.word(name) not in ("", "in", *CONNECTIVES, *WORDS, *FUNCTIONS)
 
     def _index(self) -> Index:
         if self.accept("*"):
@@ -174,6 +185,11 @@ class TermParser(Parser):
 
     def _function(self, token: Token) -> Term:
         name, (sides, has_run) = token.text.lower(), self.items()
+        if self.letters and name != "abs" and len(sides) == 1 and not has_run:
+            raise token.fault(
+                f"this {name} has one term at each place, since a for repeats the whole rule. "
+                f"Give it a run, as in {name}(cell[i, *]), or list its terms"
+            )
         if name == "sum":
             return within_limits(added([term for term, _ in sides]), token)
         if name == "product":
@@ -210,13 +226,15 @@ class TermParser(Parser):
             advice = f"To repeat the rule, start it with 'for {name.text}:'"
             if self.letters:
                 advice = f"The letters are {', '.join(self._letter_numbers)}"
+            if word == "n":
+                advice += ". The size is called rows and columns"
             if name.text in self.names or len(name.text) > 1 or name.text == "S":
                 advice = "An index has numbers, rows, columns and the letters of a for"
             raise name.fault(f"{quoted(name.text)} cannot be in an index. {advice}")
         if word == "cell" or (following == "[" and name.text not in self.names):
-            raise name.fault("write a cell as cell[1, 2], or as r1c2")
+            raise name.fault(_HOW_TO_WRITE_A_CELL)
         if word == "for":
-            raise name.fault("a rule has one for, at its start, as in for i, j: ...")
+            raise name.fault(_ONE_FOR)
         if word in FUNCTIONS:
             raise name.fault(f"{word} needs brackets, as in {word}(...)")
         return SUM if name.text == "S" else cell_named(name, self.figure)
