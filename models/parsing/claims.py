@@ -187,7 +187,29 @@ def _plainest(node: Node[Polynomial], name: str, figure: Figure) -> Iterator[Con
         for pair in product(lows, highs):
             yield _single(node_of(node.operation, pair), name, figure)
     else:
-        yield _single(node, name, figure)
+        yield _single(_with_one_remainder(node), name, figure)
+
+
+def _with_one_remainder(node: Node[Polynomial]) -> Node[Polynomial]:
+    """Write a % m = b % m as (a - b) % m = 0, which is a congruence, and != likewise."""
+    match node:
+        case Node(
+            "=" | "!=",
+            (
+                Node("%", (Polynomial() as a,), modulus, (first,)),
+                Node("%", (Polynomial() as b,), other, (second,)),
+            ),
+        ) if modulus == other and (a - b).degree:
+            label = f"{first} - {bracketed(second)}"
+            left = node_of("%", [(a - b, label)], modulus), f"({label}) % {modulus[0]}"
+            return node_of(node.operation, [left, (Polynomial(), "0")])
+        case _:
+            return node
+
+
+def bracketed(text: str) -> str:
+    """Put an expression in brackets, unless it is one name or one call."""
+    return text if re.fullmatch(r"\w+(\([^()]*\))?", text) else f"({text})"
 
 
 def _extremes(term: Term, label: str, operation: Operation) -> list[Side]:

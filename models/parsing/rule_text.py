@@ -23,6 +23,7 @@ from frenicle.models.parsing.claims import (
     Relation,
     Side,
     Spread,
+    bracketed,
     constraints_of,
     node_of,
 )
@@ -177,7 +178,7 @@ class RuleParser(TermParser):
                         "in",
                         (node_of("%", [side], (2,)),),
                         remainder,
-                        (f"{_bracketed(side[1])} % 2",),
+                        (f"{bracketed(side[1])} % 2",),
                     ),
                     f"{kind}({side[1]})",
                 )
@@ -210,10 +211,6 @@ class RuleParser(TermParser):
             node = node_of(_SIGNS[written], (right, left) if ">" in written else (left, right))
             tests.append(Relation(node, f"{left[1]} {written} {right[1]}"))
         return Joined("and", tests, self._written(start, self._next))
-
-
-def _bracketed(text: str) -> str:
-    return text if re.fullmatch(r"\w+(\([^()]*\))?", text) else f"({text})"
 
 
 def _anchor(equals: list[Side]) -> Side:

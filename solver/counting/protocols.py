@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import ClassVar, TypeAlias
 
 from frenicle.models.constraints import Kinds
+from frenicle.models.errors import quoted
 from frenicle.models.numbers import Array
 from frenicle.solver.counting.fingerprints import Fingerprint, of_search
 from frenicle.solver.counting.request import Request
@@ -83,7 +84,10 @@ class Engine(Counter):
     def refusal(cls, request: Request) -> str | None:
         """Why this engine cannot take the request, or None if it can."""
         if not request.problem.leaves_only(cls.kinds):
-            return "it takes linear equations, and not every kind of constraint in it"
+            rule = next(r for r in request.problem.leftover if not isinstance(r, cls.kinds))
+            name = getattr(rule, "name", "")  # a new kind need not have one
+            which = f"the rule {quoted(name)}" if name else "one of its rules"
+            return f"{which} is of a kind that it does not take"
         draws = request.drawing and cls.may_be_drawn_from
         if request.visiting and not draws and not issubclass(cls, Enumerator):
             return "it counts squares without finding them"

@@ -77,7 +77,7 @@ def test_every_engine_refuses_it_or_is_cpsat(taught, plain):
     problem = rising(plain, 0, 1)
     wanted = {grid for grid in brute.solutions(plain) if grid[0][0] < grid[0][1]}
     for engine in set(ENGINES) - {"cpsat"}:
-        with pytest.raises(frenicle.InputError, match="every kind of constraint"):
+        with pytest.raises(frenicle.InputError, match="a kind that it does not take"):
             frenicle.count(problem, engine=engine)
     found = frenicle.count(problem)
     assert (found.engine, found.raw) == ("cpsat", len(wanted))

@@ -131,7 +131,7 @@ def _local_recipe(problem: Problem) -> Recipe:
     if not problem.repeats:
         raise NotLocalError("the values may not repeat")
     if not isinstance(problem.values, Pool):
-        raise NotLocalError(f"the values are endless ({problem.values})")
+        raise NotLocalError(f"the values are endless ({problem.values}), not a run such as 0..3")
     if not _is_settled(recipe):
         raise NotLocalError("the values grow with the grid")
     return recipe

@@ -104,3 +104,18 @@ def test_rules_with_too_many_cases_are_refused():
     rules = [f"{a} != {b} + 1" for a, b in combinations(cells, 2)]
     with pytest.raises(frenicle.InputError, match="4,000 cases"):
         frenicle.formula(frenicle.blocks(4, values="positive", repeats=True, rules=rules))
+
+
+@pytest.mark.parametrize(("sign", "are_equal"), [("=", True), ("!=", False)])
+def test_two_remainders_are_compared(sign, are_equal):
+    rules = [f"r1c1 % 3 {sign} (r1c2 + 1) % 3"]
+    problem = frenicle.blocks(2, values="nonnegative", repeats=True, sum=7, rules=rules)
+    grids = [g for g in product(range(8), repeat=4) if sum(g) == 7]
+    wanted = sum((g[0] % 3 == (g[1] + 1) % 3) == are_equal for g in grids)
+    assert frenicle.count(problem, engine="series", raw=True).raw == wanted
+
+
+def test_a_refusal_names_the_rule():
+    rules = ["r1c1 < 9", "r1c1 < 3 or r1c2 < 3"]
+    with pytest.raises(frenicle.InputError, match="the rule 'r1c1 < 3 or r1c2 < 3'"):
+        frenicle.formula(frenicle.blocks(2, values="positive", rules=rules))
