@@ -44,13 +44,6 @@ class OrbitSearch(Enumerator):
     def search(self, piece: int, stop: Stop, take: Take) -> None:
         """Pass on the squares, in stacks. A row is the cells' codes and then the twin flag."""
 
-    def skim(self, piece: int, stop: Stop, take: Take) -> None:
-        """Pass on the same rows, of which only the flags can be read until they are `decoded`."""
-        self.search(piece, stop, take)
-
-    def decoded(self, rows: Array) -> Array:
-        return rows
-
     def summarise(self, piece: int, stop: Stop, take: Take) -> None:
         """Pass on rows of (sum's code, twin flag, squares). Kernels do so without building them."""
 

@@ -13,6 +13,11 @@ ROWS = 4096
 _Flush = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 
 
+# glibc gives a large block back to the system when it is freed, unless it has seen a larger one
+# freed. Without this, fetching fresh pages for each bufferful can take half of a search's time.
+np.empty(2**24, dtype=np.uint8)
+
+
 class Sink:
     """A kernel fills `rows` from the top and calls the C function at `address` with how many.
 

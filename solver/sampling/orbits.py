@@ -54,7 +54,6 @@ def _picked(search: OrbitSearch, piece: int, numbers: list[int], stop: Stop) -> 
         if done == len(wanted) or (is_plain and after <= wanted[done]):
             passed = after
             return
-        rows = search.decoded(rows)
         sizes = np.column_stack([np.ones(len(rows), dtype=np.int64), twins])
         if not is_plain:
             sizes[:, 0] = _numbers_in(search, rows[:, :-1], own)
@@ -70,7 +69,7 @@ def _picked(search: OrbitSearch, piece: int, numbers: list[int], stop: Stop) -> 
             own.set()
 
     def task(own: Stop, emit: Callable[[bool], None]) -> None:
-        search.skim(piece, own, partial(take, own, emit))
+        search.search(piece, own, partial(take, own, emit))
 
     with running([task], 1, stop) as results:
         if not any(results):

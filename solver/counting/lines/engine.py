@@ -27,7 +27,8 @@ ORDERS = range(3, 7)
 MAX_VALUES = 64
 MAX_SUBSETS = 8_000_000
 MAX_PIECES = 4096
-SERIES_A_SHARE = 400
+SERIES_A_SHARE, SERIES_A_DRAWN_SHARE = 400, 50
+"""A sample searches again the pieces that it draws from, so those are smaller."""
 PROBE = 50
 COMPILE = 6.0
 STEP_SECONDS = 1e-8
@@ -85,7 +86,8 @@ class LinesEngine(Kernel):
             jobs = self.series.jobs
             hands = min(len(jobs), MAX_PIECES)
             longest = int((jobs[:, 1] - jobs[:, 0]).max(initial=0))
-            shares = max(1, min(longest // SERIES_A_SHARE, MAX_PIECES // max(hands, 1)))
+            each = SERIES_A_DRAWN_SHARE if request.drawing else SERIES_A_SHARE
+            shares = max(1, min(longest // each, MAX_PIECES // max(hands, 1)))
             split = {"hands": hands, "shares": shares}
         self.split, self.pieces = split, split["hands"] * split["shares"]
         if self.pieces:  # load or compile the kernel now, so that no piece's time includes it
@@ -96,16 +98,8 @@ class LinesEngine(Kernel):
         return (magic_group if self._diagonal else semimagic_group)(self.n)
 
     def search(self, piece: int, stop: Stop, take: Take) -> None:
-        self.skim(piece, stop, lambda rows: take(self.decoded(rows)))
-
-    def skim(self, piece: int, stop: Stop, take: Take) -> None:
-        self.run(*self._share(piece), stop, take, visit=True)
-
-    def decoded(self, rows: Array) -> Array:
-        codes = self.series.codes
-        squares = (codes.astype(np.int16) if codes.max() < 2**14 else codes).take(rows, mode="clip")
-        squares[:, -1] = rows[:, -1]
-        return squares
+        kind = np.int16 if self.series.codes.max() < 2**14 else np.int64
+        self.run(*self._share(piece), stop, lambda rows: take(rows.astype(kind)), visit=True)
 
     def summarise(self, piece: int, stop: Stop, take: Take) -> None:
         self.run(*self._share(piece), stop, take, visit=False)
@@ -137,8 +131,8 @@ class LinesEngine(Kernel):
         spare = len(self.series.codes) - self.system.cells
         with Sink(self.system.cells + 1 if visit else 3, take, stop.flag) as sink:
             kernel.search(
-                (0,) * self.n, self.series.masks, np.ascontiguousarray(jobs), spare, gates, fits,
-                visit, stop.flag, sink.rows, sink.address,
+                (0,) * self.n, self.series.masks, self.series.codes, np.ascontiguousarray(jobs),
+                spare, gates, fits, visit, stop.flag, sink.rows, sink.address,
             )  # fmt: skip
 
 

@@ -42,6 +42,8 @@ from frenicle.solver.runtime.native import (
 
 MAX_ORDER = 6
 BUFFER = 512
+CODES = 64
+"""`row_of` has the row of each bit, and from this place on the code of each bit's value."""
 
 # The rows of `book`, which has a column for each level. A list runs from one row to the next.
 FREE, FREE_END, CROSS, CROSS_END, HEADS, HEADS_END, ROW, USED = range(8)
@@ -93,26 +95,50 @@ def _report(
     n: int, book: Array, columns: Array, row_of: Array, main: int, anti: int, out: Array
 ) -> None:
     """Put the lines in the order that has these diagonals, or with none as they come."""
-    place, square = 0, out[book[NOTES, HELD]]
-    across = down = placed = 0  # four bits for each position
-    for j in range(n):
-        if not main:
-            across, down = across | j << 4 * j, down | j << 4 * j
-        elif not placed >> j & 1:
-            row, other = row_of[lowest(main & columns[j])], row_of[lowest(anti & columns[j])]
-            partner = 0
-            while not main & columns[partner] & book[ROW, other]:
-                partner += 1
-            near = n // 2 if partner == j else place
-            across |= j << 4 * near | partner << 4 * (n - 1 - near)
-            down |= row << 4 * near | other << 4 * (n - 1 - near)
-            placed |= 1 << partner
-            place += partner != j
-    for i in range(n):
+    across = down = 0x543210  # four bits for each position
+    if main:
+        across = down = place = column_of = 0
         for j in range(n):
-            square[n * i + j] = lowest(book[ROW, down >> 4 * i & 7] & columns[across >> 4 * j & 7])
+            column_of |= j << 4 * peek(row_of, lowest(main & peek(columns, j)))
+        for j in range(n):  # without a branch, since none could be foreseen
+            row = peek(row_of, lowest(main & peek(columns, j)))
+            other = peek(row_of, lowest(anti & peek(columns, j)))
+            partner = column_of >> 4 * other & 7
+            near, is_first = n // 2 if partner == j else place, -int(partner >= j)
+            across |= (j << 4 * near | partner << 4 * (n - 1 - near)) & is_first
+            down |= (row << 4 * near | other << 4 * (n - 1 - near)) & is_first
+            place += partner > j
+    square, ordered = out[book[NOTES, HELD]], scratch(MAX_ORDER)
+    for j in range(n):
+        ordered[j] = peek(columns, across >> 4 * j & 7)
+    for i in range(n):
+        values = book[ROW, down >> 4 * i & 7]
+        for j in range(n):
+            square[n * i + j] = peek(row_of, CODES + lowest(values & ordered[j]))
     square[n * n] = _has_twin(book, columns[0])
     _filed(book)
+
+
+@helper
+def _report_pairs(
+    n: int, size: int, words: Array, links: Array, book: Array, first: int, columns: Array,
+    row_of: Array, fits: Array, out: Array,
+) -> None:  # fmt: skip
+    """Report each pair that fits among the diagonals of one cover, which start at `first`."""
+    cover, end = peek(links, first), first + 2
+    while end < book[NOTES, DIAGONALS_END] and peek(links, end) == cover:
+        end += 1
+    if end == first + 2:  # the commonest case, and the caller has seen that they fit
+        _report(n, book, columns[cover], row_of, words[first], words[first + 1], out)
+        return
+    for at in range(first, end - 1):
+        entry = 2 * size * _code(n, peek(words, at), columns, cover, row_of)
+        for other in range(at + 1, end):
+            partner, shared = 2 * size * _code(n, peek(words, other), columns, cover, row_of), 0
+            for k in range(size):
+                shared |= peek(fits, entry + size + k) & peek(fits, partner + k)
+            if shared:
+                _report(n, book, columns[cover], row_of, words[at], words[other], out)
 
 
 @helper
@@ -122,8 +148,8 @@ def _pair_diagonals(
 ) -> None:  # fmt: skip
     """Count the pairs that fit among the waiting diagonals, each linked to its cover."""
     size = 12 if n == 6 else 2 if n == 5 else 1
-    start, end = book[NOTES, DIAGONALS], book[NOTES, DIAGONALS_END]
-    seen, previous, found = scratch(12), -1, 0
+    start, end, visit = book[NOTES, DIAGONALS], book[NOTES, DIAGONALS_END], book[NOTES, VISIT]
+    seen, previous, found, first, reported = scratch(12), -1, 0, start, -1
     for at in range(start, end):
         cover = peek(links, at)
         entry = 2 * size * _code(n, peek(words, at), columns, cover, row_of)
@@ -134,18 +160,13 @@ def _pair_diagonals(
             seen[k] = earlier | peek(fits, entry + k)
         found += pairs * peek(columns, 8 * cover + 7)
         previous = cover
+        if visit:
+            first = first if same else at
+            if pairs and cover != reported:
+                reported = cover
+                _report_pairs(n, size, words, links, book, first, columns, row_of, fits, out)
     book[NOTES, FOUND] += found
     book[NOTES, DIAGONALS_END], book[NOTES, WAITING] = start, 0
-    for at in range(start, end if book[NOTES, VISIT] else start):
-        cover, other = peek(links, at), at + 1
-        entry = 2 * size * _code(n, peek(words, at), columns, cover, row_of)
-        while other < end and peek(links, other) == cover:
-            partner, shared = 2 * size * _code(n, peek(words, other), columns, cover, row_of), 0
-            for k in range(size):
-                shared |= peek(fits, entry + size + k) & peek(fits, partner + k)
-            if shared:
-                _report(n, book, columns[cover], row_of, words[at], words[other], out)
-            other += 1
 
 
 @helper
@@ -296,6 +317,7 @@ def _add_row(n: int, words: Array, book: Array, k: int, at: int, spare: int) -> 
 def search(
     order: tuple[int, ...],
     series: Array,
+    codes: Array,
     jobs: Array,
     spare: int,
     gates: Array,
@@ -309,7 +331,7 @@ def search(
 
     A job is (start and end of the series of one sum, index of the first row, key, complement).
     The complement is that of the first row, or 0 if there are no twins. With `visit` the reports
-    are (each cell's bit..., twin), and otherwise (key, 0, orbits) for each job.
+    are (each cell's code..., twin), and otherwise (key, 0, orbits) for each job.
     """
     n, longest = len(order), 0
     for job in range(len(jobs)):
@@ -319,7 +341,9 @@ def search(
     links = np.empty_like(words)
     book = np.zeros((NOTES + 1, 16), dtype=np.int64)
     columns = np.zeros((BUFFER, 8), dtype=np.int64)
-    row_of = np.zeros(64, dtype=np.int64)
+    row_of = np.zeros(2 * CODES, dtype=np.int64)
+    for bit in range(len(codes)):
+        row_of[CODES + bit] = codes[bit]
     book[NOTES, ROOM], book[NOTES, VISIT], book[NOTES, FLUSH] = 1, visit, flush
     for job in range(len(jobs)):
         start, size, first = jobs[job, 0], jobs[job, 1] - jobs[job, 0], jobs[job, 2] - jobs[job, 0]
