@@ -8,6 +8,8 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 import numpy as np
 
@@ -49,6 +51,23 @@ def follows_from_distinctness(statement: Constraint, problem: Problem) -> bool:
     cells = {each.variables[0] for each in members if len(each.variables) == each.degree == 1}
     forms = {each.renamed(lambda _: 0) for each in members}
     return len(cells - {SUM}) == len(members) and len(forms) == 1
+
+
+def orders_all_cells(problem: Problem) -> bool:
+    """Tell whether rules such as a < b put all the cells in one order, so that no two are equal."""
+    greater: dict[int, set[int]] = {}
+    for rule in problem.statements:
+        if isinstance(rule, Comparison) and rule.sign == "<" and len(rule.gap.terms) == 2:
+            weights = rule.gap.weights
+            if len(weights) == 2 and SUM not in weights and not sum(weights.values()):
+                low, high = sorted(weights, key=weights.__getitem__)
+                greater.setdefault(low, set()).add(high)
+    try:
+        falling = list(TopologicalSorter(greater).static_order())
+    except CycleError:
+        return False
+    linked = all(high in greater.get(low, ()) for high, low in pairwise(falling))
+    return linked and len(falling) == problem.cells
 
 
 class Judge:

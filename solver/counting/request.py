@@ -9,6 +9,7 @@ import numpy as np
 
 from frenicle.models.errors import InputError, unknown
 from frenicle.models.lowering.algebra import Lattice, cell_lattice
+from frenicle.models.lowering.implied import orders_all_cells
 from frenicle.models.lowering.restating import restated
 from frenicle.models.lowering.system import System
 from frenicle.models.making import no_sum
@@ -114,6 +115,9 @@ class Request:
         """The same request, on the problem as solvers should meet it."""
         keep_sum = bool(self.sums) or self.up_to == "all"
         problem = restated(self.problem, keep_sum).problem
+        spare = problem.distinct and not problem.uses_all_values
+        if spare and self.up_to in ("none", "dihedral") and orders_all_cells(problem):
+            problem = replace(problem, repeats=True)  # which lets states be merged
         return replace(self, problem=problem)
 
     @cached_property

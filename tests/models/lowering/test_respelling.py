@@ -1,5 +1,7 @@
 """How a problem is written changes none of its counts, its refusals and the engines on offer."""
 
+from itertools import permutations
+
 import pytest
 import respelling
 from seeds import seeds
@@ -99,3 +101,23 @@ def test_a_sum_of_squares_counts_on_the_kernel_however_it_is_given():
             frenicle.problem("none", 2, values="1..9", rules=rules), engine="cells"
         )
         assert [(row.sum, row.raw) for row in found.by_sum] == [(65, 8), (85, 8)]
+
+
+@pytest.mark.parametrize(
+    ("order", "holds", "merged"),
+    [
+        ("for j: cell[1, j] < cell[1, j+1]", lambda a, b, c, d: a < b < c < d, True),
+        ("r1c2 > r1c4 > r1c1 > r1c3", lambda a, b, c, d: b > d > a > c, True),
+        ("for j: cell[1, j] <= cell[1, j+1]", lambda a, b, c, d: a <= b <= c <= d, False),
+        ("r1c1 < r1c2 < r1c3", lambda a, b, c, d: a < b < c, False),
+        ("r1c1 < r1c2 < r1c4 > r1c3", lambda a, b, c, d: a < b < d > c, False),
+        ("r1c1 < r1c2 < r1c3 < r1c4 + 2", lambda a, b, c, d: a < b < c < d + 2, False),
+    ],
+)
+def test_cells_in_one_strict_order_need_not_be_kept_distinct(order, holds, merged):
+    problem = frenicle.problem("none", "1x4", values="1..6", rules=["sum(cell[1, *]) = S", order])
+    assert Request(problem).restated.problem.repeats == merged
+    found = frenicle.count(problem)
+    rows = [row for row in permutations(range(1, 7), 4) if holds(*row)]
+    assert found.raw == len(rows)
+    assert found.distinct == len({min(row, row[::-1]) for row in rows})
