@@ -4,6 +4,7 @@ import copy
 
 import matplotlib
 import pytest
+import typst
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
@@ -61,3 +62,11 @@ def test_a_chart_uses_an_installed_font_and_the_users_own_first(install, tmp_pat
     with matplotlib.rc_context({"font.family": "Birch"}):
         assert b"Birch" in drawn(tmp_path / "b.pdf")
     assert not caplog.messages
+
+
+def test_hindi_is_not_set_in_a_font_that_would_misspell_it(tmp_path):
+    """Typst's own font for mathematics has the letters, but piles them on one another."""
+    if "DejaVu Sans" not in typst.Fonts(include_embedded_fonts=False).families():
+        pytest.skip("the usual font is not installed, so Typst's own are needed")
+    frenicle.write([[1]], path := tmp_path / "square.pdf", title="जादुई वर्ग")
+    assert b"NewCMMath" not in path.read_bytes()

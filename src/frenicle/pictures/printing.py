@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from frenicle.models.remarks import log
-from frenicle.pictures.markup import FAINT, Picture, element, line
+from frenicle.pictures.markup import FAINT, FONTS, Picture, element, line
 
 if TYPE_CHECKING:
     from typst import Fonts
@@ -24,7 +24,10 @@ _PAGES = b"""
        place(image(bytes(drawing), format: "svg", width: 100%, height: 100%)))
 }
 """
-_LETTERS = b"#set document(date: datetime(year: 2000, month: 1, day: 1))\n#sys.inputs.letters"
+_LETTERS = b"""
+#set document(date: datetime(year: 2000, month: 1, day: 1))
+#text(font: sys.inputs.font, sys.inputs.letters)
+"""
 
 
 def on_paper(page: Picture) -> Picture:
@@ -64,9 +67,15 @@ def printed(pages: Sequence[Picture], format: str) -> bytes:
 
 @cache
 def _fonts() -> "Fonts":
+    """Find the installed fonts. Typst's own are added only if no usual font is installed.
+
+    One of them is for mathematics. It has Hindi letters but cannot join them, and so it would
+    misspell a title with no warning.
+    """
     import typst
 
-    return typst.Fonts()
+    installed = typst.Fonts(include_embedded_fonts=False)
+    return installed if set(FONTS.split(", ")) & set(installed.families()) else typst.Fonts()
 
 
 def _warn_of_missing_letters(pages: Sequence[Picture]) -> None:
@@ -74,7 +83,8 @@ def _warn_of_missing_letters(pages: Sequence[Picture]) -> None:
 
     def can_be_set(letters: str) -> bool:
         """Ask for an archival PDF, which Typst refuses if it would show a box."""
-        compiler = typst.Compiler(_LETTERS, font_paths=_fonts(), sys_inputs={"letters": letters})
+        data = {"letters": letters, "font": _fonts().families()[0]}  # no font would leave no box
+        compiler = typst.Compiler(_LETTERS, font_paths=_fonts(), sys_inputs=data)
         try:
             compiler.compile(format="pdf", pdf_standards="a-2b")
         except typst.TypstError:
