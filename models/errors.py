@@ -1,5 +1,6 @@
 """The errors that frenicle raises on purpose."""
 
+import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -39,3 +40,14 @@ def as_flag(value: object, what: str) -> bool:
     if isinstance(value, str) or value not in (True, False, None):
         raise InputError(f"{what} must be True or False, not {quoted(value)}")
     return bool(value)
+
+
+def as_file_name(path: str | os.PathLike[str]) -> str:
+    """Return a caller's path as text, and refuse one that no file can have."""
+    name = os.fspath(path)
+    try:
+        if b"\0" not in os.fsencode(name):
+            return name
+    except UnicodeEncodeError:
+        pass
+    raise InputError(f"a file's name cannot hold every character of {quoted(name)}")

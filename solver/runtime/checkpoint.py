@@ -21,7 +21,7 @@ from contextlib import contextmanager, suppress
 from types import TracebackType
 from typing import NamedTuple
 
-from frenicle.models.errors import FrenicleError, InputError
+from frenicle.models.errors import FrenicleError, InputError, as_file_name
 from frenicle.solver.runtime.pieces import Finished, Split, Tally
 
 PLAIN_FORMAT = 1
@@ -51,7 +51,7 @@ class Checkpoint:
     """A context that holds the file's lock. Nothing is written until the file has been checked."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = os.fspath(path)
+        self._path = as_file_name(path)
         self._created = not os.path.lexists(path)
         self._job: tuple[str, ...] | None = None
         self._unsaved: list[tuple[object, ...]] = []

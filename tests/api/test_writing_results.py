@@ -64,3 +64,19 @@ def test_what_cannot_be_written_is_refused_and_leaves_no_file(tmp_path):
         with pytest.raises(frenicle.InputError, match=message):
             frenicle.write(result, tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["a\0b", "a\ud800b.txt"])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda name: frenicle.write([[1]], name),
+        lambda name: frenicle.write(frenicle.check([[1]]), name),
+        lambda name: frenicle.count(frenicle.magic(3), checkpoint=name),
+        frenicle.read,
+        frenicle.read_problem,
+    ],
+)
+def test_a_name_that_no_file_can_have_is_refused(use, name):
+    with pytest.raises(frenicle.InputError, match="a file's name cannot hold"):
+        use(name)

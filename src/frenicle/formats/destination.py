@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from frenicle.models.errors import InputError
+from frenicle.models.errors import InputError, as_file_name
 
 
 def check_writable(path: str) -> None:
     """Refuse a place where `whole_file` would fail."""
-    if not path:
+    if not as_file_name(path):
         raise InputError("the output's name is empty")
     target = Path(os.path.realpath(path))
     if os.path.isdir(path) or path.endswith(("/", os.sep)):

@@ -20,7 +20,7 @@ from frenicle.formats.read.figure_rows import Sought, families_fitting, figures_
 from frenicle.formats.read.prose import REACH, Statements, statements_in, without_totals
 from frenicle.formats.read.table_grids import grids_in
 from frenicle.formats.read.text_table import Remarks, TextTable, shape_in
-from frenicle.models.errors import InputError, quoted
+from frenicle.models.errors import InputError, as_file_name, quoted
 from frenicle.models.grid import Grid, Shape, Size, as_shape
 from frenicle.models.remarks import log
 from frenicle.models.unknowns import Lettered
@@ -202,6 +202,7 @@ def _within_limit(length: int, most: int) -> None:
 
 
 def _bytes(path: str | os.PathLike[str], most: int) -> bytes:
+    as_file_name(path)
     if path == "-" and sys.stdin is None:
         raise InputError("it is closed")
     try:
