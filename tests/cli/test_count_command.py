@@ -239,3 +239,23 @@ def test_a_raw_count_has_no_classes(cli):
 def test_a_list_of_sums(cli):
     assert cli("count blocks 3 --sum 16,17,20 --format csv").out.endswith("17,40,5\n20,56,7\n")
     assert cli("count blocks 3 --sum 1,000,000").code == 2
+
+
+@pytest.mark.parametrize("command", ["count", "list", "sample"])
+def test_a_lone_comma_in_a_sum_is_a_decimal_point_and_says_so(cli, command):
+    said = cli(f"{command} triangle 3 --sum 9,10").err
+    assert "the sum '9,10' is read as 9.10. For two sums, write '9, 10'" in said
+
+
+def test_two_sums_are_parted_by_a_comma_and_a_space(cli):
+    done = cli("count triangle 3 --sum '9, 10' --format csv")
+    assert done.out.endswith("9,6,1\n10,6,1\n") and not done.err
+
+
+@pytest.mark.parametrize("command", ["count", "list", "sample"])
+@pytest.mark.parametrize("engine", ["series", "transfer"])
+def test_help_offers_an_engine_only_if_the_command_can_use_it(cli, command, engine):
+    said = cli(
+        f"{command} semimagic 2 --values nonnegative --repeats --sum 1 --engine {engine}"
+    ).err
+    assert (engine in cli(f"{command} --help").out) == ("without finding them" not in said)

@@ -124,6 +124,12 @@ def test_the_command_counts_as_the_page_does(typed, fields):
         assert square["caption"].removeprefix("sum ") in [r[0] for r in replies["table"]["rows"]]
 
 
+def test_a_count_takes_two_sums():
+    assert ask("count", family="triangle", size="3", sum="9, 10")["verdict"].startswith(
+        "2 distinct"
+    )
+
+
 def test_a_count_of_none_and_a_count_with_no_sum():
     assert ask("count", family="magic", size="2")["verdict"].startswith("0 distinct")
     replies = ask("count", family="none", size="2")

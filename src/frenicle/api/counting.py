@@ -1,13 +1,15 @@
 """Counting squares."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 
 from frenicle.api.problems import as_problem
-from frenicle.models.errors import InputError, LimitError, as_flag
-from frenicle.models.numbers import Number
+from frenicle.models.errors import InputError, LimitError, as_flag, quoted
+from frenicle.models.numbers import Number, parse_number
 from frenicle.models.parsing.value_lists import UnreadTermError, as_values
 from frenicle.models.problem import Problem
+from frenicle.models.remarks import log
 from frenicle.models.rules import cell_at
 from frenicle.models.values import Pool, TooManyError
 from frenicle.reports.count_report import (
@@ -124,6 +126,21 @@ def _breakdown(text: str, problem: Problem) -> Breakdown:
     from frenicle.models.parsing.expression_text import parse_expression
 
     return Breakdown.of(parse_expression(text, as_problem(problem)), text, problem)
+
+
+def are_several_sums(text: str) -> bool:
+    """Say whether what was typed for a sum is a range or a list of sums, and not one number.
+
+    A lone comma between digits is a decimal point. It may have been meant to part two sums, so
+    that reading is logged.
+    """
+    if ".." in text or text.count(",") > 1 or re.search(r",\s", text.strip()):
+        return True
+    if "," in text and parse_number(text) is not None:
+        decimal, listed = text.replace(",", "."), text.replace(",", ", ")
+        message = "the sum %s is read as %s. For two sums, write %s"
+        log.warning(message, quoted(text), decimal, quoted(listed))
+    return False
 
 
 def each_of(given: Numbers | None, what: str) -> Pool | None:

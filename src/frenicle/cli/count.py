@@ -34,7 +34,7 @@ from frenicle.solver.runtime.stop import Stop
 @click.option("--by", metavar="EXPR", help="Or by an expression, such as 'r1c1 + r4c4'.")
 @click.option("--raw", is_flag=True, help="Count filled grids alone, and no classes.")
 @click.option("--triangle", is_flag=True, help="With a range of sizes: every NxK with K up to N.")
-@options.engine
+@options.engine("series", "transfer")
 @options.symmetry
 @options.workers
 @click.option(

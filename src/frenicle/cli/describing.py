@@ -56,7 +56,9 @@ def described(
 
 def take_ranges(given: dict[str, Any], how: dict[str, Any]) -> None:
     """Move a range or a list of sums to `how`. A bound makes the default values positive."""
-    if ".." in (given["sum"] or "") or (given["sum"] or "").count(",") > 1:  # one may be a decimal
+    from frenicle.api.counting import are_several_sums  # other commands load no counting engine
+
+    if are_several_sums(given["sum"] or ""):
         how["sums"], given["sum"] = given["sum"], None
     if how["bound"] is not None and given["values"] is None and not is_file(given["family"]):
         given["values"] = "positive"

@@ -19,7 +19,7 @@ from frenicle.solver.counting.listing import Stack
 @options.bound
 @options.limit
 @click.option("--sorted", is_flag=True, help="From the least square, read row by row.")
-@options.engine
+@options.engine()
 @options.symmetry
 @options.workers
 @options.time_limit

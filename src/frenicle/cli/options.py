@@ -37,12 +37,6 @@ clues = click.option("--clues", metavar="FILE", help="A grid of fixed cells.")
 size = click.option(
     "--size", "shape", metavar="N|RxC", help="The shape of each grid in the file [as it looks]."
 )
-engine = click.option(
-    "--engine",
-    default="auto",
-    metavar="E",
-    help="auto, cpsat, blocks, lines, cells, sweep, series or transfer [auto].",
-)
 symmetry = click.option(
     "--no-symmetry",
     "symmetry",
@@ -76,3 +70,10 @@ def problem(command: F) -> F:
     for option in (rules, totals, step, wrap, block, repeats, values, target):
         command = option(command)
     return command
+
+
+def engine(*others: str) -> Callable[[F], F]:
+    """Make the option `--engine`, which offers the engines that search, and these others."""
+    *names, last = "auto", "cpsat", "blocks", "lines", "cells", "sweep", *others
+    offered = f"{', '.join(names)} or {last} [auto]."
+    return click.option("--engine", default="auto", metavar="E", help=offered)

@@ -20,7 +20,7 @@ from frenicle.cli.list import write_stacks
     help="Give each class the same chance: dihedral, complement, torus or all [none].",
 )
 @options.bound
-@options.engine
+@options.engine("transfer")
 @options.workers
 @click.option(
     "--memory", metavar="SIZE", help="The most to take, such as 4G [half of what is free]."

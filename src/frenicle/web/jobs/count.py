@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from frenicle.api.counting import count
+from frenicle.api.counting import are_several_sums, count
 from frenicle.api.streaming import solutions
 from frenicle.formats.write.count_tables import BFile, CountTable, table_text
 from frenicle.models.errors import FrenicleError, LimitError
@@ -41,8 +41,7 @@ class _KeptTable(Output):
 
 def answer(form: Form, reply: Reply) -> None:
     total = form.text("sum") or ""
-    # As in the command, a lone comma may be a decimal point.
-    sums = total if ".." in total or total.count(",") > 1 else None
+    sums = total if are_several_sums(total) else None
     problem = (form.without("sum") if sums else form).problem()
     reply(command=command("count", form.family, form.needed("size"), *form.arguments(*SHAPING)))
     due = 0.0
