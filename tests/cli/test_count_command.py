@@ -259,3 +259,10 @@ def test_help_offers_an_engine_only_if_the_command_can_use_it(cli, command, engi
         f"{command} semimagic 2 --values nonnegative --repeats --sum 1 --engine {engine}"
     ).err
     assert (engine in cli(f"{command} --help").out) == ("without finding them" not in said)
+
+
+@pytest.mark.parametrize("by", ["--by r1c1", "--by-cell 1,1"])
+def test_a_breakdown_over_a_range_of_sums_names_them(cli, by):
+    assert ", 2 sums from 9 to 10, by " in cli(f"count triangle 3 --sum 9..10 {by}").out
+    assert ", sum 9, by " in cli(f"count triangle 3 --sum 9..9 {by}").out
+    assert "rows of --by" in cli(f"count triangle 3 --sum 9..10 {by} --format bfile").err

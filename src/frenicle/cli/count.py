@@ -70,7 +70,9 @@ def command(
     broken_down = how["by_cell"] or how["by"] is not None
     if not ranged and triangle:
         raise InputError("--triangle needs a range of sizes, such as 2..6")
-    if out.format == "bfile" and not ranged and (broken_down or not sequence):
+    if out.format == "bfile" and not ranged and broken_down and sequence:
+        raise InputError("a b-file cannot hold the rows of --by or --by-cell: use --format csv")
+    if out.format == "bfile" and not ranged and not sequence:
         raise InputError("a b-file needs a range of sizes, sums or bounds, such as 2..6")
     if ranged and (how["checkpoint"] or broken_down or given["clues"]):
         raise InputError("--checkpoint, --by, --by-cell and --clues need one size, not a range")

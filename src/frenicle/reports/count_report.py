@@ -143,6 +143,13 @@ def _columns(key: str, count: Count, classes: bool) -> list[str]:
     return [key, "raw", "distinct", "classes"] if classes else [key, "raw", "distinct"]
 
 
+def _span_of_sums(count: Count, problem: Problem) -> str:
+    sums = [problem.notation.spelt(row.sum) for row in count.by_sum if row.sum is not None]
+    if len(sums) == 1:
+        return f"{problem.sum_noun} {sums[0]}"
+    return f"{len(sums):,} {problem.sum_noun}s from {sums[0]} to {sums[-1]}"
+
+
 @long_integers()
 def show_count(count: Count, out: "Output", classes: bool, own_title: str = "") -> None:
     """Write one count: by value if asked, by bound if only that was asked, or else by sum.
@@ -155,6 +162,8 @@ def show_count(count: Count, out: "Output", classes: bool, own_title: str = "") 
     title, nested = str(problem), bool(count.by_bound) and not by and not by_sum
     if count.by_bound and not nested:
         title += f", bound {count.by_bound[-1].bound}"
+    if by and by_sum and count.by_sum:  # no row will say which sums were counted
+        title += f", {_span_of_sums(count, problem)}"
     if by:
         title += f", by {by}"
     title = own_title or title
