@@ -12,6 +12,7 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from seeds import later
 
 from frenicle import InputError
 from frenicle.formats.read import parse_grid, parse_grids, read_grid, read_grids, sources
@@ -410,9 +411,13 @@ FRAGMENTS = [
 ]
 
 
-@settings(max_examples=1500)
-@given(st.text() | st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join))
-def test_any_text_gives_grids_or_our_own_error(text):
+@pytest.mark.parametrize("examples", [300, later(1500)])
+def test_any_text_gives_grids_or_our_own_error(examples):
+    texts = st.text() | st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
+    settings(max_examples=examples)(given(texts)(gives_grids_or_our_own_error))()
+
+
+def gives_grids_or_our_own_error(text):
     try:
         grids = parse_grids(text)
     except InputError as error:

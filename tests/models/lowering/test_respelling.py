@@ -22,7 +22,7 @@ def counts(problem, **how):
     return found.raw, found.distinct, found.classes, found.by_sum
 
 
-@seeds(8, 500, thorough=18)
+@seeds(4, 500, thorough=22)
 def test_respelling_changes_nothing(seed):
     spellings = respelling.spellings(seed)
     plain, up_to = spellings.pop("plain"), "all" if seed % 4 == 3 else "dihedral"

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import brute
 import pytest
+from seeds import later
 
 import frenicle
 from frenicle.models.parsing.value_lists import as_values
@@ -116,7 +117,9 @@ def test_a_larger_grid_of_any_integers():
     assert result.free == 12 * 12 - 2 * 12 - 2 and frenicle.check(result.square).valid
 
 
-@pytest.mark.parametrize(("order", "least"), [(3, 177), (4, 120), (5, 233), (6, 432), (7, 733)])
+@pytest.mark.parametrize(
+    ("order", "least"), [(3, 177), (4, 120), later(5, 233), (6, 432), later(7, 733)]
+)
 def test_the_smallest_sums_of_prime_squares(order, least):
     """OEIS A164843."""
     result = frenicle.complete(frenicle.magic(order, values="primes"), smallest_sum=True)

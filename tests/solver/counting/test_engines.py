@@ -8,7 +8,7 @@ from unittest import mock
 
 import brute
 import pytest
-from seeds import seeds
+from seeds import later, seeds
 
 import frenicle
 from frenicle.solver.counting.cells.tiny import MAX_ENTRIES
@@ -118,7 +118,10 @@ AWKWARD = {
 }
 
 
-@pytest.mark.parametrize("name", AWKWARD)
+MORE_OF_THE_SAME = {"the middle sum", "a magic rectangle", "spare values"}
+
+
+@pytest.mark.parametrize("name", [later(n) if n in MORE_OF_THE_SAME else n for n in AWKWARD])
 def test_awkward_problems(name):
     problem, raw = AWKWARD[name]
     assert agree(problem) == raw
@@ -170,7 +173,7 @@ def random_problem(rng):
     return frenicle.problem(family, shape, clues=clues, sum=target, rules=rules, **options)
 
 
-@seeds(8, 180, thorough=112)
+@seeds(4, 180, thorough=116)
 def test_random_problems(seed):
     rng = random.Random(seed)
     problem = random_problem(rng)
@@ -207,8 +210,11 @@ def test_the_specialised_kernels_match_the_general_one_past_brute_force(seed):
     assert own == general
 
 
-@pytest.mark.parametrize("values", ["1..31", "1..32", "1..33", "1..64", "primes:3..313"])
+@pytest.mark.parametrize(
+    "values", ["1..31", *map(later, ["1..32", "1..33", "1..64", "primes:3..313"])]
+)
 def test_lines_at_the_edges_of_a_machine_word(values):
+    """The long word needs a compile of its own. Every run tries it at order 6, in an estimate."""
     problem = frenicle.magic(3, values=values)
     own, general = (frenicle.count(problem, engine=e) for e in ("lines", "cells"))
     assert own.by_sum == general.by_sum != ()

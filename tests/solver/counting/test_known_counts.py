@@ -13,6 +13,7 @@ with (DATA / "known_counts.csv").open() as file:
 # CP-SAT needs half a minute or far more for these, which both kernels count.
 BEYOND_CPSAT = {"blocks 5x4", "blocks 5x5", "blocks 6x5", "blocks 6x6"}
 LONG_FOR_CPSAT = {"blocks 5x3", "blocks 6x3", "blocks 6x4", "associative 5", "bimagic 5"}
+LONG_FOR_CPSAT |= {"concentric 5", "pandiagonal 5", "ultramagic 5"}
 BEYOND_TEN_MINUTES = {"ultramagic 7"}
 
 

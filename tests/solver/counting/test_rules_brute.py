@@ -77,7 +77,7 @@ def whole_group(problem, case):
     return lambda square: [tuple(square[k] for k in move) for move in moves]
 
 
-@cases(8, 8, 1500, thorough=22)
+@cases(4, 4, 1500, thorough=26)
 def test_counts_and_lists(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     groups, squares = symmetries(case) | {"all": whole_group(problem, case)}, case.solutions
@@ -110,7 +110,7 @@ def test_counts_and_lists(seed, newer, tmp_path):
             assert listed == sorted((s, squares[s]) for s in leaders(squares, images)), where
 
 
-@cases(30, 20, 1500)
+@cases(10, 10, 1500, thorough=20)
 def test_completing_and_checking(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     found = frenicle.complete(problem, steps=True, workers=1)

@@ -159,13 +159,17 @@ def test_a_checkpoint_that_cannot_grow_still_opens(tmp_path):
 @pytest.fixture(scope="module")
 def cluster():
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"allowed_failures": 0},  # so that one death makes Dask give a task up
-    ) as local:
+    quiet = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"}
+    with (
+        pytest.importorskip("dask").config.set(quiet),
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"allowed_failures": 0},  # so that one death makes Dask give a task up
+        ) as local,
+    ):
         yield local
 
 
