@@ -14,6 +14,8 @@ from frenicle.models.figures.rectangle import Rectangle
 from frenicle.models.notation import Notation
 from frenicle.models.numbers import SAFE, Array, Number, compact, exact, item, whole
 
+GridLike: TypeAlias = Any
+"""Nested lists, an array, a square, text, or a `pathlib.Path` to read."""
 Size: TypeAlias = int | str | tuple[int, int]
 
 MAX_SIDE = 10_000

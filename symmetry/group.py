@@ -142,7 +142,7 @@ class Chain:
                 places += self.cells * rows[:, None]
                 yield own.take(places, mode="clip")
 
-    def random_images(self, squares: Array, rng: np.random.Generator) -> Array:
+    def random_images(self, squares: Array, rng: "np.random.Generator") -> Array:
         """Move each flat square by an element of its own. All elements have the same chance."""
         for level in self.levels:
             moves = level[rng.integers(len(level), size=len(squares))]

@@ -43,7 +43,7 @@ class Orbit:
         """Find the row of each of some tuples."""
         return np.searchsorted(_as_words(self.tuples), _as_words(tuples.astype(self.tuples.dtype)))
 
-    def random_elements(self, places: Array, rng: np.random.Generator) -> Array:
+    def random_elements(self, places: Array, rng: "np.random.Generator") -> Array:
         """Draw, for each of some rows, one of the elements that take the first tuple to it.
 
         A random element, brought back by a witness, is a random one of those that keep the tuple.

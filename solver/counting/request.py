@@ -18,7 +18,6 @@ from frenicle.models.parsing.value_lists import as_values
 from frenicle.models.problem import Problem
 from frenicle.models.values import Pool, is_sparse
 from frenicle.solver.counting.breakdown import Breakdown
-from frenicle.solver.presolve.bounding import at_most, ceiling_at, finite, finite_over
 from frenicle.solver.runtime.stop import Stop
 from frenicle.symmetry.wider import WIDER, refuse_wider
 
@@ -136,6 +135,8 @@ class Request:
         """Whether the bound leaves too few values, or leaves out a clue."""
         if not self.bounds:
             return False
+        from frenicle.solver.presolve.bounding import at_most
+
         problem, bound = self.problem, self.bounds.items[-1]
         if is_sparse(problem.values):
             ample = problem.values.enough_for(problem.cells)
@@ -147,7 +148,11 @@ class Request:
     def unbounded(self) -> "Request":
         """Without the bounds, if the sums keep every value within them anyway."""
         most = self.sums.items[-1] if self.sums else self.problem.sum
-        if not self.bounds or most is None or (top := ceiling_at(self.problem, most)) is None:
+        if not self.bounds or most is None:
+            return self
+        from frenicle.solver.presolve.bounding import ceiling_at
+
+        if (top := ceiling_at(self.problem, most)) is None:
             return self
         idle = max([top, *self.problem.clues.entries().values()]) <= self.bounds.items[0]
         return replace(self, bounds=None) if idle else self
@@ -158,6 +163,10 @@ class Request:
         if not self.raw_only:
             return self.as_raw.system
         problem = listed = self.problem
+        if isinstance(problem.values, Pool) and not self.sums and not self.bounds:
+            return System(problem)
+        from frenicle.solver.presolve.bounding import at_most, finite, finite_over
+
         stop = Stop()  # the caller's own reaches this work through `heed_stop`
         try:
             listed = finite_over(problem, self.sums, stop) if self.sums else finite(problem, stop)

@@ -33,7 +33,8 @@ class Sink:
 
     def __enter__(self) -> "Sink":
         self._callback = _Flush(self._flush)
-        self.address = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        # `ctypes.cast` would tie the callback in a cycle, and so keep `rows` after the block.
+        self.address = ctypes.c_void_p.from_address(ctypes.addressof(self._callback)).value or 0
         return self
 
     def __exit__(

@@ -203,7 +203,7 @@ class ByValue:
         )
         return ValueLayer(self._fill_bits, self._fields, added, windows, steady)
 
-    def filled(self, options: Array, values: Array, rng: np.random.Generator) -> Array:
+    def filled(self, options: Array, values: Array, rng: "np.random.Generator") -> Array:
         """Give each path one of the squares that it stands for. `values` has the clues so far."""
         for option, cells in enumerate(self._classes):
             own = np.array(self._spare)[np.nonzero(options == option)[1]]

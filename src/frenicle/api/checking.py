@@ -8,7 +8,7 @@ from typing import Unpack
 
 import numpy as np
 
-from frenicle.api.given_grids import GridLike, as_grid, each_grid, filled, stacked
+from frenicle.api.given_grids import as_grid, each_grid, filled, stacked
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.api.stated import Asked, asked
@@ -22,7 +22,7 @@ from frenicle.models.errors import InputError
 from frenicle.models.families import FAMILIES, Layout
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.models.grid import Grid, Size
+from frenicle.models.grid import Grid, GridLike, Size
 from frenicle.models.letter_text import expression_text
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, Number

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-from frenicle.api.given_grids import GridLike
 from frenicle.api.goals import Goal
 from frenicle.api.posing import Posing, pose
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike
 from frenicle.models.checking.arithmetic import solves
 from frenicle.models.errors import InputError, LimitError, as_flag, unknown
+from frenicle.models.grid import GridLike
 from frenicle.models.lowering.in_letters import in_letters
 from frenicle.models.numbers import Number, as_seed
 from frenicle.models.problem import Problem

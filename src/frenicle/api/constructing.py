@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from frenicle.api.given_grids import GridLike, as_grid, filled
+from frenicle.api.given_grids import as_grid, filled
 from frenicle.models.checking.arithmetic import obey, reported_sum, solves
 from frenicle.models.constructions.building import build, method_and_families, multiplied
 from frenicle.models.constructions.sums import raised
 from frenicle.models.errors import InputError
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.models.grid import Size, as_shape
+from frenicle.models.grid import GridLike, Size, as_shape
 from frenicle.models.making import make_problem
 from frenicle.models.newspapers import NEWSPAPERS
 from frenicle.models.notation import Notation

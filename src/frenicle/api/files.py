@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Literal, TypeAlias, overload
 
-from frenicle.api.given_grids import GridLike, as_grid, each_grid
+from frenicle.api.given_grids import as_grid, each_grid
 from frenicle.api.problems import expected
 from frenicle.formats.read import read_grid, read_grids
 from frenicle.formats.read.figure_rows import sought_for
 from frenicle.models.errors import InputError, as_flag
-from frenicle.models.grid import Size
+from frenicle.models.grid import GridLike, Size
 from frenicle.models.numbers import Number
 from frenicle.reports.square import ClueRows, Square
 

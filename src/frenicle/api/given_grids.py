@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -14,13 +14,10 @@ from frenicle.formats.read.figure_rows import Sought, figures_in, from_lists
 from frenicle.formats.read.text_table import TextTable
 from frenicle.models.checking.arithmetic import obey
 from frenicle.models.errors import InputError, quoted
-from frenicle.models.grid import Grid, listed
+from frenicle.models.grid import Grid, GridLike, listed
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem, copies
 from frenicle.reports.square import Square, grid_of
-
-GridLike: TypeAlias = Any
-"""Nested lists, an array, a square, text, or a `pathlib.Path` to read."""
 
 
 def as_source(given: "GridLike | Source") -> Source | None:

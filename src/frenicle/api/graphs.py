@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-from frenicle.api.given_grids import GridLike
 from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.models.errors import InputError, as_flag, quoted, unknown
 from frenicle.models.family_names import one_sum
 from frenicle.models.figures.graph_layout import graph_plan
+from frenicle.models.grid import GridLike
 from frenicle.models.making import Frame, framed
 from frenicle.models.problem import Problem
 from frenicle.symmetry.discovery import automorphisms

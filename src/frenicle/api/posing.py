@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from frenicle.api.given_grids import GridLike, blanked
+from frenicle.api.given_grids import blanked
 from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.api.setting import ProblemLike, Setting
 from frenicle.api.stated import Asked, asked
 from frenicle.models.errors import InputError
 from frenicle.models.figures.figure import Figure
 from frenicle.models.figures.rectangle import Rectangle
-from frenicle.models.grid import Grid, Size, as_shape
+from frenicle.models.grid import Grid, GridLike, Size, as_shape
 from frenicle.models.newspapers import GRID, NEWSPAPERS
 from frenicle.models.numbers import item
 from frenicle.models.problem import Problem, copies

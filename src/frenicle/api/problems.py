@@ -6,13 +6,10 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import numpy as np
 
-from frenicle.api.given_grids import GridLike, as_grid, blanked
-from frenicle.formats.read import Expected
-from frenicle.formats.read.figure_rows import AnySize, sought_for
 from frenicle.models.errors import InputError, as_flag, quoted
 from frenicle.models.family_names import family_figure, family_names
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.models.grid import Grid, Size
+from frenicle.models.grid import Grid, GridLike, Size
 from frenicle.models.lowering.system import System
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Number
@@ -23,6 +20,8 @@ from frenicle.solver.runtime.stop import Stop
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
+
+    from frenicle.formats.read import Expected
 
 
 class ProblemOptions(TypedDict, total=False):
@@ -82,6 +81,9 @@ def with_clues(made: Problem, clues: GridLike) -> Problem:
     """Return the problem with these clues as well as its own."""
     if clues is None:
         return made
+    from frenicle.api.given_grids import as_grid, blanked  # a plain count loads no reader
+    from frenicle.formats.read.figure_rows import sought_for
+
     grid, own = blanked(as_grid(clues, sought_for(made.figure)), made), made.clues
     if grid.shape == own.shape and own.given.any():
         if len(clashes := np.flatnonzero(own.given & grid.given & (own.numbers != grid.numbers))):
@@ -95,11 +97,13 @@ def with_clues(made: Problem, clues: GridLike) -> Problem:
     return made.with_clues(grid)
 
 
-def expected(family: str | None, size: Size | None, step: object) -> Expected:
+def expected(family: str | None, size: Size | None, step: object) -> "Expected":
     """Say which shape or figure a reader of grids is to look for."""
     name = family_names(family or "magic")[0]
     if name not in FIGURES:
         return size
+    from frenicle.formats.read.figure_rows import AnySize
+
     return AnySize(name, step) if size is None else family_figure(name, size, step)[0]
 
 

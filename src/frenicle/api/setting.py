@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TypeAlias
 
-from frenicle.api.given_grids import GridLike, as_grid, each_grid
+from frenicle.api.given_grids import as_grid, each_grid
 from frenicle.api.problems import ProblemOptions, as_problem, expected, read_problem
 from frenicle.formats.read import Expected, read_grids
 from frenicle.formats.read.figure_rows import sought_for
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
-from frenicle.models.grid import Grid, Size
+from frenicle.models.grid import Grid, GridLike, Size
 from frenicle.models.making import make_problem
 from frenicle.models.newspapers import EXAMPLES, NEWSPAPERS, totals_text
 from frenicle.models.problem import Problem

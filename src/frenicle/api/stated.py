@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import cast
 
-from frenicle.api.given_grids import GridLike, as_source
+from frenicle.api.given_grids import as_source
 from frenicle.api.problems import ProblemOptions, with_clues
 from frenicle.api.setting import Setting
 from frenicle.formats.read import Source
@@ -16,7 +16,7 @@ from frenicle.formats.read.prose import Amount, Heading, Statements
 from frenicle.models.checking.arithmetic import reported_sum
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
-from frenicle.models.grid import Grid, Size
+from frenicle.models.grid import Grid, GridLike, Size
 from frenicle.models.numbers import Number
 from frenicle.models.problem import Problem
 from frenicle.models.remarks import log

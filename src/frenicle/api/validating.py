@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from frenicle.api.checking import testable
 from frenicle.api.constructing import construct
-from frenicle.api.given_grids import GridLike, stacked
+from frenicle.api.given_grids import stacked
 from frenicle.api.makers import Maker, function_maker, program_makers
 from frenicle.api.problems import ProblemOptions
 from frenicle.api.setting import ProblemLike, Setting
@@ -18,7 +18,7 @@ from frenicle.models.constructions.building import method_and_families
 from frenicle.models.constructions.catalogue import METHODS
 from frenicle.models.errors import InputError, LimitError, quoted
 from frenicle.models.figures.shapes import FIGURES
-from frenicle.models.grid import listed
+from frenicle.models.grid import GridLike, listed
 from frenicle.models.lowering.system import MAX_SOLVER_CELLS
 from frenicle.models.making import make_problem
 from frenicle.models.numbers import Array, whole

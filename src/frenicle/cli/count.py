@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from frenicle.api.counting import count
-from frenicle.api.sizes import count_by_size
 from frenicle.cli import describing, emitting, exits, options
 from frenicle.cli.progress import Bar
 from frenicle.cli.size_ranges import read_sizes
@@ -95,6 +94,8 @@ def command(
         return stopped(STOPPED_READING, [no_count(how["up_to"], how["engine"])])
     figures = [problem.figure for problem in wanted]
     if sizes and sizes.varying:
+        from frenicle.api.sizes import count_by_size
+
         del how["by"], how["by_cell"], how["checkpoint"]
         if out.format == "bfile" and how["up_to"] == "none":  # it would show no class
             how["raw"] = True

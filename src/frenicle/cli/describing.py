@@ -4,21 +4,22 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from frenicle.api.problems import problem, read_problem
-from frenicle.api.setting import Setting
-from frenicle.api.stated import with_clues_from
 from frenicle.cli import options
-from frenicle.formats.read import Source
 from frenicle.models.errors import InputError
 from frenicle.models.family_names import family_names
 from frenicle.models.grid import Size
 from frenicle.models.newspapers import GRID, NEWSPAPERS
 from frenicle.models.problem import Problem
 from frenicle.solver.runtime.stop import Stop
+
+if TYPE_CHECKING:  # the reader is loaded only by commands that read a grid
+    from frenicle.api.setting import Setting
+    from frenicle.formats.read import Source
 
 _SHAPING = "values", "sum", "repeats", "block", "wrap", "step", "totals", "rules"
 
@@ -51,6 +52,8 @@ def described(
         made = problem(family, size, **shaping)
     if clues is None:
         return made
+    from frenicle.api.stated import with_clues_from
+
     return with_clues_from(made, source(clues), shape)
 
 
@@ -64,8 +67,10 @@ def take_ranges(given: dict[str, Any], how: dict[str, Any]) -> None:
         given["values"] = "positive"
 
 
-def source(argument: str) -> Source:
+def source(argument: str) -> "Source":
     """Open the file that an argument names. If there is none, it may be the grid itself."""
+    from frenicle.formats.read import Source
+
     has_rows = re.search(r"[\d._?\]}] *[;\n]|\[\[|\{\{", argument)
     wordless = not re.search(r"[^\W\d_]{2}", argument) and len(re.split(r"[ ,/]+", argument)) > 2
     if (has_rows or wordless) and not os.path.lexists(argument):
@@ -83,8 +88,10 @@ def charged_to(how: dict[str, Any]) -> Iterator[None]:
         how["time_limit"] = stop.remaining
 
 
-def setting(given: dict[str, Any]) -> Setting:
+def setting(given: dict[str, Any]) -> "Setting":
     """Make the setting of a command that reads a grid, taking its options out of those `given`."""
+    from frenicle.api.setting import Setting
+
     shaping = _stated({name: given.pop(name) for name in _SHAPING})
     family, file = given.pop("family"), given.pop("problem_file")
     if family is not None and file is not None:

@@ -11,7 +11,7 @@ import pytest
 from seeds import seeds
 
 import frenicle
-from frenicle.solver.counting.transfer import domains, engine, pages, walking
+from frenicle.solver.counting.transfer import domains, pages, plan, walking
 
 RULES = [
     ("{a} < {b}", lambda a, b, c, s: a < b),
@@ -48,7 +48,7 @@ def in_machine_code(monkeypatch):
     monkeypatch.setattr(walking, "FEW_STATES", 0)
     monkeypatch.setattr(walking, "MANY_STATES", 0)
     monkeypatch.setattr(pages, "BUCKET_ROWS", 4)
-    monkeypatch.setattr(engine.Domains, "of", lambda posed: None)
+    monkeypatch.setattr(plan.Domains, "of", lambda posed: None)
 
 
 def counts(grids):
@@ -71,7 +71,7 @@ def test_against_brute_force(seed, monkeypatch):
         in_machine_code(monkeypatch)
         raw = bool(texts)
     elif seed % 2:
-        monkeypatch.setattr(engine, "PYTHON_STEP_SECONDS", 0)
+        monkeypatch.setattr(plan, "PYTHON_STEP_SECONDS", 0)
         monkeypatch.setattr(domains, "MAX_HELD", 3)
     width = 1 if raw else 2
     found = frenicle.count(problem, engine="transfer", raw=raw, workers=2)

@@ -12,7 +12,7 @@ from test_sifting import least, solutions_of
 
 import frenicle
 from frenicle.solver.counting import engines
-from frenicle.solver.counting.transfer import domains, engine, walking
+from frenicle.solver.counting.transfer import domains, plan, walking
 from frenicle.solver.sampling import draws
 
 EACH = 20
@@ -126,7 +126,7 @@ def test_backwards_through_the_transfer_engine(case, compiled, monkeypatch):
     by_domains = property(
         lambda plan: domains.Domains.of(plan.posed) if case == "domains" else None
     )
-    monkeypatch.setattr(engine._Plan, "_domains", by_domains)
+    monkeypatch.setattr(plan.Plan, "_domains", by_domains)
     if not compiled:
         assert_fair(problem, population, engine="transfer")
         return

@@ -11,7 +11,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from frenicle.formats.read.cutting import is_plain
 from frenicle.formats.write import figure_text
 from frenicle.models.figures.drawing import Drawing
 from frenicle.models.figures.figure import Figure
@@ -77,6 +76,8 @@ def is_mistakable(grid: Grid, format: str) -> bool:
         return rows > 1 or len(str(grid.numbers[0, 0])) == 9 or grid.numbers.dtype == object
     if rows != columns and grid.numbers.dtype == object and format == "text":
         return True  # 5 1/2 could be one cell
+    from frenicle.formats.read.cutting import is_plain  # a count loads no reader
+
     return (format == "markdown" and rows == columns - 1) or not is_plain(grid)
 
 
