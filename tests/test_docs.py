@@ -100,6 +100,7 @@ def pages_and_runners():
 @pytest.mark.parametrize(
     ("page", "runner"), list(pages_and_runners()), ids=lambda value: getattr(value, "name", None)
 )
+@pytest.mark.usefixtures("cli")  # which hides the kernels that other tests have loaded
 def test_commands(page, runner, checkout):
     """A line of three dots in the output stands for any text."""
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:

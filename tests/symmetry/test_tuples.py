@@ -20,7 +20,7 @@ def test_an_orbit_has_each_image_once_with_a_witness(seed):
     assert sorted(tuples) == sorted({image(move, cells) for move in whole})
     places = orbit.places(orbit.tuples[::-1])
     assert places.tolist() == list(range(len(tuples)))[::-1]
-    for place, witness in zip(places, map(tuple, orbit.witnesses(places).tolist()), strict=True):
+    for place, witness in zip(places, map(tuple, orbit._witnesses(places).tolist()), strict=True):
         assert witness in whole and image(witness, cells) == tuples[place]
 
 

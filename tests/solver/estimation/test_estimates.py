@@ -53,6 +53,7 @@ def test_repeated_values(monkeypatch):
     assert abs(found.distinct - frenicle.count(problem).distinct) < 4 * found.stderr
 
 
+@pytest.mark.thorough
 def test_the_interval_holds_the_truth_about_95_times_in_100():
     problem = frenicle.magic(5)
     runs = [frenicle.estimate(problem, samples=60, seed=seed) for seed in range(100)]

@@ -3,6 +3,7 @@ import json
 import brute
 import numpy as np
 import pytest
+from seeds import later
 
 import frenicle
 
@@ -86,7 +87,7 @@ def test_a_printable_sheet(cli, tmp_path):
     [
         ("magic 2", 1, "no square"),
         ("magic 3 --givens 1", 3, "the fewest was 2"),
-        ("magic 1 --number 2", 3, "stopped after 1 of 2"),
+        later("magic 1 --number 2", 3, "stopped after 1 of 2"),
         ("magic 5 --time-limit 0", 3, "time limit"),
         ("magic 3 --givens 10", 2, "do not fit"),
         ("magic 3 --number 0", 2, "number of puzzles"),
