@@ -63,7 +63,7 @@ def test_a_chart_of_many_sums(cli):
         ("count blocks 3 --values integers --bound 9", "no least value"),
         ("count blocks 1x3 --values positive --sum 1..9", "no sum"),
         ("count magic 5 --values positive --sum 65..99 --engine series", "would take"),
-        ("list blocks 3 --sum 16..20", "one sum"),
+        ("list blocks 3 --sum 20..16", "must rise"),
         ("list blocks 3 --values positive --sum 16 --engine series", "without finding"),
         ("formula blocks 3 --values 1..9", "positive and nonnegative"),
         ("formula blocks 3 --sum 16", "every sum"),

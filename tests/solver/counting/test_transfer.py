@@ -224,9 +224,11 @@ def test_what_it_cannot_take_is_refused_by_name(cli, line, said):
     assert ran.code == 2 and said in ran.err
 
 
-def test_a_hopeless_count_says_so_at_once(cli):
-    ran = cli(
-        "count magic 12 --values nonnegative --repeats --sum 30 --raw --engine transfer "
-        "--time-limit 1.5 --memory 300M"
-    )
-    assert ran.code == 3 and "unlikely to finish" in ran.err
+def test_a_hopeless_count_says_so_before_it_begins(caplog):
+    def give_up(done, pieces):
+        raise TimeoutError
+
+    problem = frenicle.magic(12, values="nonnegative", repeats=True, sum=30)
+    with pytest.raises(TimeoutError):
+        frenicle.count(problem, raw=True, engine="transfer", memory="300M", progress=give_up)
+    assert "unlikely to finish" in caplog.text
