@@ -30,6 +30,11 @@ def pytest_configure(config):
     seeds.makes_slow_cases = markers not in ("not (slow or thorough)", "not slow", "thorough")
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    seeds.thin(items)
+
+
 def pytest_collection_finish():
     gc.freeze()  # so that no search for garbage goes through the tests and the libraries again
 

@@ -1,5 +1,7 @@
 """Seeds for property tests: some for every run, more for `-m thorough`, the rest for `-m slow`."""
 
+from collections import Counter
+
 import pytest
 
 makes_slow_cases = True
@@ -22,3 +24,19 @@ def seeds(quick, slow, thorough=0):
 def later(*values):
     """Leave a case to `-m thorough`, as it only repeats what the other cases check."""
     return pytest.param(*values, marks=pytest.mark.thorough)
+
+
+def one_in(step):
+    """Keep one in so many cases of a costly test, and leave the rest to `-m thorough`."""
+    return pytest.mark.one_in(step)
+
+
+def thin(items):
+    """Mark the cases that `one_in` leaves to `-m thorough`."""
+    passed = Counter()
+    for item in items:
+        names = {mark.name for mark in item.iter_markers()}
+        if "one_in" in names and not names & {"thorough", "slow"}:
+            if passed[item.function] % item.get_closest_marker("one_in").args[0]:
+                item.add_marker(pytest.mark.thorough)
+            passed[item.function] += 1

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from seeds import one_in
 from test_sifting import least, solutions_of
 
 import frenicle
@@ -16,6 +17,7 @@ def grids(found):
 
 @pytest.mark.parametrize("engine", ["auto", "blocks", "cpsat"])
 @pytest.mark.parametrize("up_to", ["none", "dihedral"])
+@one_in(3)
 def test_a_sorted_list_is_the_same_by_any_engine_and_in_any_room(engine, up_to, monkeypatch):
     monkeypatch.setattr(listing, "SORTED_BYTES", 9 * (200 if up_to == "none" else 47))
     wanted = sorted(least(solutions_of("blocks", 3, "1..9"), up_to, 10))

@@ -1,6 +1,7 @@
 """`frenicle.write` gives a result the file that its command does."""
 
 import pytest
+from seeds import one_in
 
 import frenicle
 
@@ -27,6 +28,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("line", CASES)
+@one_in(3)
 def test_the_file_is_the_commands(cli, tmp_path, line):
     for ending in ("txt", "json", "svg"):
         theirs, ours = tmp_path / f"command.{ending}", tmp_path / f"library.{ending}"

@@ -7,6 +7,7 @@ from fractions import Fraction
 import openpyxl
 import pytest
 from lxml import html
+from seeds import one_in
 
 import frenicle
 
@@ -146,6 +147,7 @@ def test_a_sheet_says_which_values(cli, options, words):
         (4, "blocks", 50, True),
     ],
 )
+@one_in(3)
 def test_construct_with_a_sum(order, family, total, whole):
     square = frenicle.construct(order, family=family, sum=total)
     assert frenicle.check(square, family=family).sum == square.sum == Fraction(total)

@@ -9,6 +9,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from seeds import one_in
 
 import frenicle
 
@@ -154,6 +155,7 @@ ENDLESS = [
 
 
 @pytest.mark.parametrize("problem", ENDLESS)
+@one_in(3)
 def test_a_time_limit_gives_no_count(cli, problem):
     ran = cli(f"count {problem} --time-limit 1 --format json")
     assert (ran.code, ran.json["complete"], ran.json["raw"], ran.json["by_sum"]) == (
@@ -181,6 +183,7 @@ def started(line, **streams):
 
 
 @pytest.mark.parametrize("engine", ["cells", "cpsat"])
+@one_in(3)
 def test_a_hopeless_count_warns_and_ctrl_c_ends_it(engine):
     with started(f"count magic 9 --engine {engine}", stderr=subprocess.PIPE) as count:
         assert "will not finish" in count.stderr.readline()

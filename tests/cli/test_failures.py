@@ -11,6 +11,7 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from seeds import one_in
 
 from frenicle.cli import count
 
@@ -55,6 +56,7 @@ def test_a_limit_on_size_keeps_the_old_file(cli, monkeypatch, tmp_path, command,
         ("construct 3 >&-", 0, None),
     ],
 )
+@one_in(3)
 def test_a_target_that_takes_nothing(arguments, code, message):
     line = f"{shlex.quote(sys.executable)} -m frenicle {arguments}"
     ran = subprocess.run(line, shell=True, capture_output=True, text=True)

@@ -10,6 +10,7 @@ import time
 from contextlib import closing
 
 import pytest
+from seeds import one_in
 
 import frenicle
 
@@ -34,6 +35,7 @@ def here(tmp_path, monkeypatch):
         ("--help", "", 0),
     ],
 )
+@one_in(3)
 def test_a_closed_pipe_changes_no_exit_code(line, grid, code):
     reader, writer = os.pipe()
     os.close(reader)
@@ -104,6 +106,7 @@ def ended_by(number, line, ready):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@one_in(3)
 def test_a_signal_keeps_whole_squares_and_no_stray_file(tmp_path, number):
     def ready():
         return any(os.path.getsize(part) for part in tmp_path.glob(".*.part") if part.exists())
@@ -115,6 +118,7 @@ def test_a_signal_keeps_whole_squares_and_no_stray_file(tmp_path, number):
     assert frenicle.check(json.loads(last)["grid"])
 
 
+@pytest.mark.thorough
 def test_sigterm_saves_the_checkpoint(tmp_path):
     path = tmp_path / "count.db"
     line = "count magic 5 --engine cells --workers 1 --checkpoint count.db"

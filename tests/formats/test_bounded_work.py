@@ -32,6 +32,7 @@ def saved(tmp_path):
     return save
 
 
+@pytest.mark.thorough
 def test_the_numbers_in_all_lists_count_towards_a_limit(saved):
     with pytest.raises(InputError, match=r"line 2, .*all the rules hold 20,000,000 numbers"):
         frenicle.read_problem(saved(rules=[f"x0 + {k} in [1..9999]" for k in range(2001)]))

@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 import pytest
+from seeds import one_in
 
 import frenicle
 
@@ -19,6 +20,7 @@ FIGURES = [
 
 
 @pytest.mark.parametrize("name", FIGURES)
+@one_in(3)
 def test_a_figure_is_read_back_and_drawn(tmp_path, name):
     family, size = name.split()
     squares = list(frenicle.solutions(frenicle.problem(family, size), up_to="none", limit=2))

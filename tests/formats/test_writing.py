@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+from seeds import one_in
 
 import frenicle
 from frenicle import InputError, LimitError
@@ -45,6 +46,7 @@ def grids(draw):
 @example(many=[[[*row, 15] for row in [*LO_SHU, [15, 15, 15]]]])
 @example(many=[[[None] * 4] + [[None, *row] for row in LO_SHU]])
 @example(many=[[[1, 2, 3, 4], [5, 6, 7, 8]]] * 2)
+@one_in(3)
 def test_what_is_written_is_read_back(tmp_path, format, many):
     frenicle.write(many, tmp_path / "file", format=format)
     assert frenicle.read(tmp_path / "file", many=True) == many

@@ -6,6 +6,7 @@ from itertools import permutations
 
 import brute
 import pytest
+from seeds import one_in
 
 import frenicle
 from frenicle.solver.presolve.deduction import deduce
@@ -25,6 +26,7 @@ def test_a_formula_takes_weights():
 @pytest.mark.parametrize(
     "given", [{"clues": ". 2 .; . . ."}, {"rules": ["r1c1 + r2c3 = 2*r1c2 + 1"]}], ids=str
 )
+@one_in(3)
 def test_the_series_takes_clues_weights_and_any_list_of_sums(given, repeats):
     problem = frenicle.blocks("2x3", values="positive", repeats=repeats, **given)
     series, search = (

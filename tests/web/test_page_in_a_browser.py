@@ -187,6 +187,7 @@ def test_a_figure_is_pasted_typed_into_and_checked(screen):
     assert screen.marked("fault")
 
 
+@pytest.mark.thorough
 def test_a_long_count_can_be_stopped(screen):
     screen.open("count", **LONG_COUNT)
     expect(screen.section.locator("progress")).to_be_visible()

@@ -5,7 +5,7 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 import random_rules
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.models.checking.statements import holds, worked_out
@@ -29,6 +29,7 @@ def compare_with_the_checker(problem, codes):
 
 @pytest.mark.parametrize("newer", [False, True], ids=["plain", "patterns"])
 @seeds(60, 1500)
+@one_in(3)
 def test_each_condition_holds_where_its_statement_does(seed, newer, tmp_path):
     (path := tmp_path / "case.toml").write_text(random_rules.case(seed, newer).text)
     problem = frenicle.read_problem(path)

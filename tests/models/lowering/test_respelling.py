@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 import respelling
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.models.lowering.restating import restated
@@ -23,6 +23,7 @@ def counts(problem, **how):
 
 
 @seeds(4, 500, thorough=22)
+@one_in(3)
 def test_respelling_changes_nothing(seed):
     spellings = respelling.spellings(seed)
     plain, up_to = spellings.pop("plain"), "all" if seed % 4 == 3 else "dihedral"

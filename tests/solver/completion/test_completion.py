@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from completion_grids import planted, random_square
 from places import DATA
+from seeds import one_in
 
 import frenicle
 from frenicle.models.grid import Grid
@@ -96,6 +97,7 @@ def assert_magic(square, clues):
 
 
 @pytest.mark.parametrize(("family", "size", "options"), SMALL)
+@one_in(3)
 def test_answers_and_conflicts_agree_with_brute_force(family, size, options):
     problem, rng = frenicle.problem(family, size, **options), random.Random(f"{family}{options}")
     solutions = list(solved(problem))
@@ -121,6 +123,7 @@ def task_of(problem, **options):
 
 
 @pytest.mark.parametrize(("family", "size", "options"), SMALL[2:11] + SMALL[12:15])
+@one_in(3)
 def test_each_search_agrees_with_brute_force(family, size, options):
     problem, rng = frenicle.problem(family, size, **options), random.Random(f"{size}{options}")
     solutions, draws, seen = solved(problem), np.random.default_rng(0), 0
@@ -167,6 +170,7 @@ def test_all_twenty_csplib_grids_are_there():
     ("order", "share"),
     [(7, 0.3), (9, 0.7), (13, 0.5), (20, 0.5), (20, 0.88), (50, 0.7), (100, 0.7), (150, 0.85)],
 )
+@one_in(3)
 def test_planted_grids_are_completed(order, share):
     clues = planted(order, share, 0)
     assert_magic(frenicle.complete(clues, workers=1).square, clues)
@@ -248,6 +252,7 @@ def test_a_construction_in_disguise_is_recognised(order):
         ("magic", 8, {"values": "1/3..64/3:1/3"}),
     ],
 )
+@one_in(3)
 def test_other_families_and_values(family, size, options):
     problem = frenicle.problem(family, size, **options)
     one, other = (frenicle.complete(problem, seed=seed).square for seed in (1, 2))

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import brute
 import pytest
-from seeds import later
+from seeds import later, one_in
 
 import frenicle
 from frenicle.models.parsing.value_lists import as_values
@@ -38,6 +38,7 @@ def order_3(clues, allowed, repeats, reach):
 
 @pytest.mark.parametrize("repeats", [False, True])
 @pytest.mark.parametrize("values", ["integers", "positive"])
+@one_in(3)
 def test_order_3_agrees_with_the_general_formula(values, repeats):
     rng, kinds = random.Random(f"{values}{repeats}"), set()
     allowed = (lambda v: v > 0) if values == "positive" else (lambda v: True)
@@ -80,6 +81,7 @@ def test_order_3_agrees_with_the_general_formula(values, repeats):
     ],
 )
 @pytest.mark.parametrize("repeats", [False, True])
+@one_in(3)
 def test_cutting_the_values_down_loses_no_solution(family, size, values, wide, total, repeats):
     problem = frenicle.problem(family, size, values=values, sum=total, repeats=repeats)
     expected = brute.solutions(replace(problem, values=as_values(wide)))
@@ -120,6 +122,7 @@ def test_a_larger_grid_of_any_integers():
 @pytest.mark.parametrize(
     ("order", "least"), [(3, 177), (4, 120), later(5, 233), (6, 432), later(7, 733)]
 )
+@one_in(3)
 def test_the_smallest_sums_of_prime_squares(order, least):
     """OEIS A164843."""
     result = frenicle.complete(frenicle.magic(order, values="primes"), smallest_sum=True)

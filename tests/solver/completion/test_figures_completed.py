@@ -3,7 +3,7 @@
 import random
 
 import numpy as np
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.models.checking.arithmetic import solves
@@ -25,6 +25,7 @@ def has_completion(problem, other_than=None):
 
 
 @seeds(22, 600)
+@one_in(3)
 def test_planted_and_altered_clues(seed):
     rng, names = random.Random(seed), (NAMES if seed < 22 else f"{NAMES}, {LARGE}").split(", ")
     family, size = names[seed % len(names)].split()

@@ -6,7 +6,7 @@ from contextlib import closing
 from fractions import Fraction
 
 import pytest
-from seeds import seeds
+from seeds import one_in, seeds
 from test_sifting import RULES, rows, solutions_of
 
 import frenicle
@@ -42,6 +42,7 @@ def table(found):
 
 
 @seeds(12, 600)
+@one_in(3)
 def test_against_brute_force(seed, monkeypatch):
     rng = random.Random(seed)
     family, size, values, repeats = FAMILIES[seed % len(FAMILIES)]

@@ -8,7 +8,7 @@ from unittest import mock
 
 import brute
 import pytest
-from seeds import later, seeds
+from seeds import later, one_in, seeds
 
 import frenicle
 from frenicle.solver.counting.cells.tiny import MAX_ENTRIES
@@ -122,6 +122,7 @@ MORE_OF_THE_SAME = {"the middle sum", "a magic rectangle", "spare values"}
 
 
 @pytest.mark.parametrize("name", [later(n) if n in MORE_OF_THE_SAME else n for n in AWKWARD])
+@one_in(3)
 def test_awkward_problems(name):
     problem, raw = AWKWARD[name]
     assert agree(problem) == raw
@@ -180,6 +181,7 @@ def test_random_problems(seed):
     agree(problem, tuple(rng.randint(1, side) for side in problem.shape))
 
 
+@pytest.mark.thorough
 def test_lopsided_rules_whose_mirror_images_have_other_sums():
     problem = frenicle.blocks(3, block="2x3", values="1,1,1,2,2,2,3,3,4", clues=CORNER)
     assert agree(problem, (2, 1)) > 0

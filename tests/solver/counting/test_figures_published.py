@@ -6,7 +6,7 @@ from itertools import groupby
 import networkx as nx
 import pytest
 from places import DATA, ROOT
-from seeds import later
+from seeds import later, one_in
 
 import frenicle
 
@@ -50,6 +50,7 @@ def cases():
 
 
 @pytest.mark.parametrize(("rows", "engines"), list(cases()))
+@one_in(3)
 def test_count(rows, engines):
     first = rows[0]
     options = {"values": first["values"], "step": first["step"] or None}
@@ -66,6 +67,7 @@ def test_the_three_counts_of_a_triangle():
     assert (found.raw, found.distinct, found.classes) == (864, 144, 18)
 
 
+@pytest.mark.thorough
 def test_cpsat_agrees_on_part_of_the_antimagic_squares_and_heterosquares():
     for problem in [
         frenicle.problem("antimagic", 4, clues="2 15 5 13; 16 . . .; . . . .; . . . ."),

@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import combinations
 
 import pytest
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.solver.counting import fingerprints
@@ -36,6 +36,7 @@ def counted(choice, **how):
 
 
 @seeds(3, 300, thorough=9)
+@one_in(3)
 def test_a_change_that_changes_the_count_changes_the_fingerprint(seed, tmp_path):
     """So whenever a checkpoint is accepted after a change, the count is the changed problem's."""
     rng, path, refused = random.Random(seed), tmp_path / "count.db", 0

@@ -17,6 +17,7 @@ def passes_without_avx2(file, tests):
     assert ran.returncode == 0 and " passed" in ran.stdout, ran.stdout
 
 
+@pytest.mark.thorough
 def test_the_vector_operations_agree_without_avx2():
     tests = "(test_filling and False) or (test_a_sound_filter and condition2 and int32)"
     passes_without_avx2("runtime/test_proving.py", tests)

@@ -11,7 +11,7 @@ import random_rules
 from google.protobuf import text_format
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
-from seeds import staged
+from seeds import one_in, staged
 
 import frenicle
 from frenicle.models.values import Pool
@@ -78,6 +78,7 @@ def whole_group(problem, case):
 
 
 @cases(4, 4, 1500, thorough=26)
+@one_in(3)
 def test_counts_and_lists(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     groups, squares = symmetries(case) | {"all": whole_group(problem, case)}, case.solutions
@@ -111,6 +112,7 @@ def test_counts_and_lists(seed, newer, tmp_path):
 
 
 @cases(10, 10, 1500, thorough=20)
+@one_in(3)
 def test_completing_and_checking(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     found = frenicle.complete(problem, steps=True, workers=1)
@@ -139,6 +141,7 @@ def whole(case):
 
 @pytest.mark.skipif(not shutil.which("minizinc"), reason="MiniZinc is not installed")
 @cases(12, 8, 400)
+@one_in(3)
 def test_minizinc_finds_the_same(seed, newer, tmp_path):
     case, problem = posed(seed, newer, tmp_path)
     if not whole(case) or case.values[-1] > 100:  # Gecode's integers have 32 bits

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from seeds import one_in
 from series_questions import counts, family, formulas, rules, solved
 
 from frenicle.solver.counting.series import cost, fans_kernel, flats, plan
@@ -99,11 +100,13 @@ def check(seed, balanced, distinct):
 
 
 @pytest.mark.parametrize("seed", range(24))
+@one_in(3)
 def test_random_rules(seed):
     check(seed, balanced=False, distinct=seed % 2 == 0)
 
 
 @pytest.mark.parametrize("seed", range(16))
+@one_in(3)
 def test_random_rules_in_the_kernels(seed, monkeypatch):
     monkeypatch.setattr(cost, "FEW_FLATS", 0)
     check(seed, balanced=True, distinct=True)

@@ -1,7 +1,7 @@
 """The series engine against counts found by others, or by other programs."""
 
 import pytest
-from seeds import later
+from seeds import later, one_in
 
 import frenicle
 
@@ -165,6 +165,7 @@ def posed(name, size, distinct):
 @pytest.mark.parametrize(
     ("name", "size", "distinct"), [later(*key) if key[1] == "4x3" else key for key in BY_SUM]
 )
+@one_in(3)
 def test_counts_by_sum(name, size, distinct):
     known = BY_SUM[name, size, distinct]
     found = frenicle.count(posed(name, size, distinct), sums=range(1001))
@@ -174,6 +175,7 @@ def test_counts_by_sum(name, size, distinct):
 @pytest.mark.parametrize(
     ("entry", "details"), [case(key[0], key, slow=key[0] in SLOW) for key in SEQUENCES]
 )
+@one_in(3)
 def test_oeis(entry, details):
     _, name, size, distinct, counted, by, first, step, degree, period = details
     known = [int(term) for term in SEQUENCES[details].split()]
@@ -186,12 +188,14 @@ def test_oeis(entry, details):
 
 @pytest.mark.parametrize("size", [case(n, slow=n > 7) for n in range(2, 2 + len(TERNARY))])
 @pytest.mark.parametrize("engine", ["series", "cells"])
+@one_in(3)
 def test_a183994(size, engine):
     found = frenicle.count(posed("blocks", size, False), bound=2, engine=engine)
     assert found.raw == TERNARY[size - 2]
 
 
 @pytest.mark.parametrize("size", [case(s, slow=s[0] > "4") for s in PERMUTATIONS])
+@one_in(3)
 def test_a263542(size):
     problem = frenicle.blocks(size, values="nonnegative")
     *fewer, last = frenicle.count(problem, bound=range(problem.cells), engine="series").by_bound

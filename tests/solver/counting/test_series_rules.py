@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 import brute
 import pytest
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.solver.counting.series import cost
@@ -29,6 +29,7 @@ RULES = [
 
 
 @seeds(5, 500, thorough=9)
+@one_in(3)
 def test_against_brute_force(seed):
     rng = random.Random(seed)
     family, size = rng.choice([("blocks", 2), ("blocks", "2x3"), ("magic", 3)])
@@ -99,6 +100,7 @@ def test_beck_and_zaslavsky_by_bound():
     assert (found.classes[40], found.classes.degree, found.classes.period) == (376_872, 5, 60)
 
 
+@pytest.mark.thorough
 def test_rules_with_too_many_cases_are_refused():
     cells = [f"r{r}c{c}" for r, c in product((1, 2, 3, 4), repeat=2)]
     rules = [f"{a} != {b} + 1" for a, b in combinations(cells, 2)]

@@ -7,7 +7,7 @@ from itertools import product
 import brute
 import networkx as nx
 import pytest
-from seeds import later, seeds
+from seeds import later, one_in, seeds
 
 import frenicle
 from frenicle.solver.counting import engines, job, listing, sifting
@@ -83,6 +83,7 @@ def only(monkeypatch, engine, keeping):
 
 
 @seeds(len(FAMILIES), 600, thorough=16)
+@one_in(3)
 def test_sifted_counts_and_lists(seed, monkeypatch):
     rng = random.Random(seed)
     family, size, values = FAMILIES[seed % len(FAMILIES)]
@@ -138,6 +139,7 @@ def test_sifted_counts_and_lists(seed, monkeypatch):
         ("semimagic", 3, "1..10", False, "torus", {}),
     ],
 )
+@one_in(3)
 def test_moves_that_keep_the_problem_need_no_look_at_any_square(
     monkeypatch, family, size, values, repeats, up_to, asked
 ):
@@ -190,6 +192,7 @@ def test_the_labellings_of_k8_with_repeats():
     ],
     ids=str,
 )
+@one_in(3)
 def test_counts_that_separate_programs_gave(problem, how, wanted):
     family, size, rules = problem
     found = frenicle.count(frenicle.problem(family, size, rules=rules), **how)

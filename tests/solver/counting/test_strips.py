@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from brute import representatives
 from flint import fmpz_mat
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.solver.counting.strips import listing, rational, walks
@@ -102,6 +102,7 @@ def both(grids):
 
 
 @seeds(30, 300)
+@one_in(3)
 def test_the_table_and_the_recurrence_agree_with_brute_force(seed):
     case = Case(seed)
     problem, rows = case.problem(max(case.depth, 2)), range(case.depth, 40)
@@ -127,6 +128,7 @@ def test_the_table_and_the_recurrence_agree_with_brute_force(seed):
 
 
 @seeds(10, 100)
+@one_in(3)
 def test_one_pass_gives_what_count_does_at_each_size(seed):
     case = Case(1000 + seed)
     options = case.chance.choice([{}, {}, {"raw": True}, {"up_to": "none"}])

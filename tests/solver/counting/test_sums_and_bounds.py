@@ -7,7 +7,7 @@ from unittest import mock
 
 import brute
 import pytest
-from seeds import seeds
+from seeds import one_in, seeds
 from test_engines import orbit_leaders
 
 import frenicle
@@ -65,6 +65,7 @@ def rows(table):
 
 
 @seeds(3, 50, thorough=21)
+@one_in(3)
 def test_by_sum(seed):
     rng = random.Random(seed)
     (family, shape, options), least = random_rules(rng), rng.randint(0, 1)

@@ -6,7 +6,7 @@ from collections import Counter
 import brute
 import numpy as np
 import pytest
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.solver.counting.gates import Probe
@@ -91,6 +91,7 @@ def test_sifting_matches_the_bare_model(seed, sifting):
 
 
 @seeds(3, 40, thorough=1)
+@one_in(3)
 def test_both_ways_agree_on_large_grids(seed):
     rng = random.Random(seed)
     family, shape = [("blocks", (6, 6)), ("most-perfect", (12, 12)), ("blocks", (7, 5))][seed % 3]

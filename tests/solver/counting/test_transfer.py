@@ -8,7 +8,7 @@ from itertools import permutations, product
 
 import brute
 import pytest
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.solver.counting.transfer import domains, pages, plan, walking
@@ -56,6 +56,7 @@ def counts(grids):
 
 
 @seeds(len(FAMILIES), 900, thorough=18)
+@one_in(3)
 def test_against_brute_force(seed, monkeypatch):
     rng = random.Random(seed)
     family, size, values, repeats = FAMILIES[seed % len(FAMILIES)]
@@ -118,6 +119,7 @@ def test_classes_and_figures_agree_with_the_search(problem, up_to):
         "r1c1 * r1c2 > 99",
     ],
 )
+@one_in(3)
 def test_any_rule_on_a_few_cells_agrees_with_the_search(rule, values):
     problem = frenicle.problem("none", "2x3", values=values, repeats=True, rules=[rule])
     own, search = (frenicle.count(problem, engine=e) for e in ("transfer", "cells"))
@@ -155,6 +157,7 @@ def squares(family, order, total, values="nonnegative"):
 @pytest.mark.parametrize(
     "problem", [squares("magic", 5, 3), frenicle.problem("triangle", 6)], ids=str
 )
+@one_in(3)
 def test_too_little_memory_splits_the_states(problem, monkeypatch, caplog):
     in_machine_code(monkeypatch)
     monkeypatch.setattr(pages, "BUCKET_ROWS", 64)
@@ -189,6 +192,7 @@ PUBLISHED = {
 
 
 @pytest.mark.parametrize("entry", PUBLISHED)
+@one_in(3)
 def test_published_counts(entry):
     problem, raw = PUBLISHED[entry]
     found = frenicle.count(problem)

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from seeds import one_in
 
 import frenicle
 from frenicle.models.lowering.system import System
@@ -24,6 +25,7 @@ from frenicle.solver.runtime.stop import Stop
         ("magic", 7, "annealing", 3.79809e34),  # W. Trump's estimate, good to 0.02%
     ],
 )
+@one_in(3)
 def test_an_estimate_is_near_the_truth(family, size, method, truth):
     found = frenicle.estimate(frenicle.problem(family, size), samples=100, seed=1)
     assert (found.method, found.samples) == (method, 100)
@@ -39,6 +41,7 @@ CLUE = [[None, 3, None, None]] + [[None] * 4] * 3
     [frenicle.magic(4, clues=CLUE), frenicle.semimagic(3, values="1..14"), frenicle.blocks(3)],
     ids=str,
 )
+@one_in(3)
 def test_annealing_with_clues_spare_values_and_free_sums(problem):
     sampler, random = Annealer(System(problem), Stop()), np.random.default_rng(1)
     found = Summary.of([sampler.draw(random, Stop()) for _ in range(150)])
@@ -75,6 +78,7 @@ def test_a_small_problem_is_counted(cli):
 
 
 @pytest.mark.parametrize("line", ["magic 5 --samples 5", "ultramagic 7 --samples 50 --seed 1"])
+@one_in(3)
 def test_too_few_successes_give_no_figure(cli, line):
     ran = cli(f"estimate {line} --format json")
     assert (ran.code, ran.json["distinct"], ran.json["reliable"]) == (3, None, False)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 import random_rules
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 from frenicle.models.parsing.expression_text import parse_expression
@@ -43,6 +43,7 @@ def agrees(problem, text, values, sense, **options):
 
 
 @seeds(24, 600)
+@one_in(3)
 def test_optima_agree_with_brute_force(seed, tmp_path):
     problem, text, values = drawn(seed, tmp_path)
     agrees(problem, text, values, "minimize")

@@ -3,7 +3,7 @@ import json
 import brute
 import numpy as np
 import pytest
-from seeds import later
+from seeds import later, one_in
 
 import frenicle
 
@@ -24,6 +24,7 @@ def without(problem, cell):
         ("blocks", 3, {}),
     ],
 )
+@one_in(3)
 def test_minimal_puzzles_against_brute_force(family, size, options):
     problem = frenicle.problem(family, size, **options)
     for seed in range(2):
@@ -35,6 +36,7 @@ def test_minimal_puzzles_against_brute_force(family, size, options):
 
 
 @pytest.mark.parametrize(("family", "order"), [("magic", 4), ("magic", 6)])
+@one_in(3)
 def test_minimal_puzzles_against_the_lister(family, order):
     def found(problem):
         return list(frenicle.solutions(problem, up_to="none", limit=2, engine="cells"))
@@ -94,6 +96,7 @@ def test_a_printable_sheet(cli, tmp_path):
         ("magic 500", 2, "10,000 cells"),
     ],
 )
+@one_in(3)
 def test_what_cannot_be_made(cli, line, code, message):
     ran = cli(f"puzzle {line} --seed 1")
     assert ran.code == code and message in ran.err

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 import step_checker
-from seeds import seeds
+from seeds import one_in, seeds
 
 import frenicle
 
@@ -61,6 +61,7 @@ def told(grid, **options):
 
 @seeds(1, 40, thorough=1)
 @pytest.mark.parametrize("make", [cut_from_the_textbook, in_two_letters])
+@one_in(3)
 def test_every_equation_in_letters_is_true(make, seed):
     rng, solved = random.Random(seed), 0
     while solved < 20:

@@ -6,7 +6,7 @@ from collections import Counter
 import networkx as nx
 import pytest
 import step_checker
-from seeds import later, seeds
+from seeds import later, one_in, seeds
 
 import frenicle
 from frenicle.solver.completion import table
@@ -33,6 +33,7 @@ def paper_of(problem, total):
 
 @pytest.mark.parametrize("batch", range(10))
 @pytest.mark.parametrize("share", [range(12), later(range(12, 50))], ids=str)
+@one_in(3)
 def test_the_steps_and_grades_of_500_puzzles(batch, share):
     problem, grades = KINDS[batch]
     for seed in (50 * batch + k for k in share):

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from seeds import later
+from seeds import later, one_in
 
 SCRIPT = """
 import logging, sys, time
@@ -53,6 +53,7 @@ def run(folder, cache, delay=0, limit=600, preexec_fn=None, **env):
     return ran.stderr
 
 
+@pytest.mark.thorough
 def test_a_time_limit_does_not_count_a_compile(warm, tmp_path):
     assert "time limit does not count" in run(warm, tmp_path, delay=2.5, limit=2)
     assert run(warm, tmp_path) == ""
@@ -66,6 +67,7 @@ def test_a_time_limit_does_not_count_a_compile(warm, tmp_path):
         ("*.nbc", lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:]),
     ],
 )
+@one_in(3)
 def test_a_damaged_file_is_compiled_again(warm, tmp_path, pattern, spoil):
     cache = shutil.copytree(warm / "cache", tmp_path / "cache")
     (file,) = cache.rglob(pattern)
@@ -74,6 +76,7 @@ def test_a_damaged_file_is_compiled_again(warm, tmp_path, pattern, spoil):
     assert run(warm, cache) == ""
 
 
+@pytest.mark.thorough
 def test_a_full_disk_or_a_closed_folder_only_costs_time(warm, tmp_path):
     def fill():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
@@ -88,6 +91,7 @@ def test_each_processor_has_a_folder_of_its_own(warm, tmp_path):
     assert len(list(cache.iterdir())) == 2
 
 
+@pytest.mark.thorough
 def test_ctrl_c_ends_a_compile(tmp_path):
     line = [sys.executable, "-m", "frenicle", "count", "blocks", "6", "--engine", "blocks"]
     env = os.environ | {"FRENICLE_CACHE_DIR": str(tmp_path)}
@@ -106,6 +110,7 @@ def test_ctrl_c_ends_a_compile(tmp_path):
         "numba.config.CACHE_LOCATOR_CLASSES = 'InTreeCacheLocator'",
     ],
 )
+@one_in(3)
 def test_kernels_run_without_a_cache_if_numba_changes(tmp_path, change):
     opening = f"import numba\nfrom numba.core import caching\n{change}\n"
     (tmp_path / "script.py").write_text(opening + SCRIPT)

@@ -141,6 +141,7 @@ def test_a_file_in_use_is_refused(half_done):
     assert "in use" in rivals[0].stderr
 
 
+@pytest.mark.thorough
 def test_a_checkpoint_that_cannot_grow_still_opens(tmp_path):
     frenicle.count(frenicle.blocks(4), engine="blocks")  # compile first
     path = tmp_path / "count.db"
@@ -174,6 +175,7 @@ def cluster():
 
 
 @pytest.mark.parametrize("job", [BLOCKS_7, later(ORDER_5)], ids=str)
+@pytest.mark.thorough
 def test_a_cluster_survives_a_killed_worker(cluster, tmp_path, job):
     family, order, engine, distinct = job
     problem = frenicle.problem(family, order)
@@ -192,6 +194,7 @@ def test_a_cluster_survives_a_killed_worker(cluster, tmp_path, job):
 
 
 @pytest.mark.parametrize("limit", [1.5, later(5)])
+@pytest.mark.thorough
 def test_a_stopped_count_frees_the_cluster(cluster, cli, limit):
     address = cluster.scheduler_address
     assert cli(f"count magic 6 --engine cells --scheduler {address} --time-limit {limit}").code == 3
@@ -215,6 +218,7 @@ def test_a_worker_that_runs_other_code_is_refused(cluster, monkeypatch):
         frenicle.count(frenicle.blocks(3), scheduler=cluster.scheduler_address)
 
 
+@pytest.mark.thorough
 def test_sigterm_frees_the_cluster(cluster):
     with cluster.get_client() as client:
         line = [*COUNT, "magic", "6", "--engine", "cells", "--scheduler", cluster.scheduler_address]
@@ -245,6 +249,7 @@ def test_a_count_that_is_stopped_as_it_plans_leaves_no_empty_file(tmp_path, monk
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.thorough
 def test_a_cluster_derives_a_formula(cluster):
     pytest.importorskip("PyNormaliz_cpp")
     problem = frenicle.blocks(3, values="positive")

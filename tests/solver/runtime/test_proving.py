@@ -8,7 +8,7 @@ import sys
 import numba
 import numpy as np
 import pytest
-from seeds import later
+from seeds import later, one_in
 
 from frenicle.models.errors import FrenicleError
 from frenicle.solver.runtime import native, proving
@@ -35,6 +35,7 @@ def kept(keep, dtype):
     ("condition", "wanted"),
     [((native._none, 0, 0), [2, 4]), ((native._some, 1, 2), [1, 3]), ((native._one, 1, 1), [1, 3])],
 )
+@one_in(3)
 def test_a_sound_filter_is_kept_and_a_broken_one_replaced(
     monkeypatch, caplog, dtype, condition, wanted
 ):
@@ -58,6 +59,7 @@ def test_without_the_proof_the_broken_one_would_be_wrong(monkeypatch):
 
 
 @pytest.mark.parametrize("broken", [False, True])
+@one_in(3)
 def test_filling_and_adding_are_proved_too(monkeypatch, caplog, broken):
     if broken:
         monkeypatch.setattr(native, "_splat", lambda builder, value, vector: vector(None))

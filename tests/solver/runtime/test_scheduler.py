@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from seeds import one_in
 
 import frenicle
 from frenicle.solver.runtime.scheduler import running
@@ -88,6 +89,7 @@ CALLS = {
 
 
 @pytest.mark.parametrize("name", CALLS)
+@one_in(3)
 def test_no_thread_runs_on_after_a_call(name):
     CALLS[name]()
     assert not own_threads()

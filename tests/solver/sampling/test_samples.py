@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from seeds import seeds
+from seeds import one_in, seeds
 from test_sifting import least, solutions_of
 
 import frenicle
@@ -119,6 +119,7 @@ TRANSFERS = {
 
 @pytest.mark.parametrize("compiled", [False, True], ids=["python", "kernel"])
 @pytest.mark.parametrize("case", TRANSFERS)
+@one_in(3)
 def test_backwards_through_the_transfer_engine(case, compiled, monkeypatch):
     family, size, options = TRANSFERS[case]
     problem = frenicle.problem(family, size, **options)

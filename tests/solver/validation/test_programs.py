@@ -9,6 +9,7 @@ import time
 
 import psutil
 import pytest
+from seeds import one_in
 
 import frenicle
 
@@ -164,6 +165,7 @@ ASK = "input({!r})".format
         "assert [int(line) for line in sys.stdin] == [n]",
     ],
 )
+@one_in(3)
 def test_talk_neither_fails_a_right_program_nor_saves_a_wrong_one(program, body):
     wrong = (
         "squares[4] = squares[4].replace('16', '61')\n"
