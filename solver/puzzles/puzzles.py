@@ -5,12 +5,13 @@ in that very cell. So each step is one search, for a completion with another val
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from frenicle.models.checking.arithmetic import reported_sum
-from frenicle.models.errors import LimitError
+from frenicle.models.errors import ImpossibleError, LimitError
 from frenicle.models.numbers import Array
 from frenicle.models.problem import Problem
 from frenicle.solver.completion.alternatives import is_only
@@ -23,6 +24,8 @@ from frenicle.solver.runtime.stop import Stop
 TRIES = 60
 """Times that a square is thinned in search of a given number of clues."""
 TRIES_A_SQUARE = 6
+MAX_FAIR_CELLS = 9
+"""The arrangements of so few values are counted, and so sampled, in a few milliseconds."""
 PATIENCES = (0.02, 1.0)
 """For a given number of clues: a removal that is hard to prove is put off, and in the end left."""
 
@@ -38,10 +41,30 @@ class Thinned:
     unique: bool = True
 
 
+class Unseeded(np.random.Generator):
+    """Chance that no seed has fixed. A seed must go on giving the puzzles that it always has."""
+
+
+def _fair_draw(problem: Problem, rng: np.random.Generator, stop: Stop) -> Array | None:
+    """Draw a solution with the same chance for each, or return None if there is none."""
+    from frenicle.solver.counting.request import Request
+    from frenicle.solver.sampling.draws import sampled
+
+    request = Request(problem, "none").restated
+    with suppress(ImpossibleError):
+        (codes,) = sampled(request, "auto", 1, int(rng.integers(2**62)), 1, stop)
+        return np.asarray(request.system.grids(codes)[0])
+    return None
+
+
 def drawn(
     problem: Problem, rng: np.random.Generator, workers: int, stop: Stop
 ) -> Array | Impossible:
     """Draw a random solution to make a puzzle from."""
+    cheap = problem.cells <= MAX_FAIR_CELLS and problem.uses_all_values and problem.distinct
+    fairly = cheap and isinstance(rng, Unseeded) and not problem.leftover
+    if fairly and (fair := _fair_draw(problem, rng, stop)) is not None:
+        return fair
     # Where any sum will do, a tidy solution would always have the least values.
     tidy = problem.sum is not None or bool(problem.leftover)
     for _ in range(TRIES):

@@ -22,7 +22,7 @@ from frenicle.reports.telling.worked_steps import in_words
 from frenicle.solver.presolve.proofs import Impossible
 from frenicle.solver.puzzles.grading import as_told, graded
 from frenicle.solver.puzzles.newspapers import set_totals
-from frenicle.solver.puzzles.puzzles import Thinned, emptied, thinned
+from frenicle.solver.puzzles.puzzles import Thinned, Unseeded, emptied, thinned
 from frenicle.solver.puzzles.steps.working import MAX_WORKED_CELLS, Grade, grade_of, worked
 from frenicle.solver.puzzles.variety import wider_values
 from frenicle.solver.runtime.scheduler import worker_count
@@ -103,7 +103,7 @@ def puzzles(
     if as_flag(steps, "steps") or difficulty:
         refuse_long_steps(problem)
     rng, threads, stop = (
-        np.random.default_rng(as_seed(seed)),
+        Unseeded(np.random.PCG64()) if seed is None else np.random.default_rng(as_seed(seed)),
         worker_count(workers),
         Stop.of_call(time_limit),
     )

@@ -6,6 +6,9 @@ import pytest
 from seeds import later, one_in
 
 import frenicle
+from frenicle.models.checking.arithmetic import solves
+from frenicle.solver.puzzles.puzzles import Unseeded, drawn
+from frenicle.solver.runtime.stop import Stop
 
 
 def without(problem, cell):
@@ -144,3 +147,11 @@ def test_a_grid_with_no_blank_has_no_grade():
 def test_values_that_would_do_are_suggested(cli):
     ran = cli("puzzle star 5")
     assert ran.code == 1 and "try --values 1..12" in ran.err
+
+
+def test_without_a_seed_a_small_puzzle_starts_from_a_fair_sample(monkeypatch):
+    monkeypatch.setattr("frenicle.solver.puzzles.puzzles.solve", None)  # so no search can serve
+    problem, rng = frenicle.problem("triangle", 3), Unseeded(np.random.PCG64(1))
+    squares = [drawn(problem, rng, 1, Stop()).tolist() for _ in range(120)]
+    assert all(solves(problem, np.array(square)) for square in squares)
+    assert len({str(square) for square in squares}) == frenicle.count(problem).raw
