@@ -25,7 +25,7 @@ TRIES = 60
 """Times that a square is thinned in search of a given number of clues."""
 TRIES_A_SQUARE = 6
 MAX_FAIR_CELLS = 9
-"""The arrangements of so few values are counted, and so sampled, in a few milliseconds."""
+"""A larger problem is not even looked at for a fair sample, which needs a count."""
 PATIENCES = (0.02, 1.0)
 """For a given number of clues: a removal that is hard to prove is put off, and in the end left."""
 
@@ -46,11 +46,14 @@ class Unseeded(np.random.Generator):
 
 
 def _fair_draw(problem: Problem, rng: np.random.Generator, stop: Stop) -> Array | None:
-    """Draw a solution with the same chance for each, or return None if there is none."""
+    """Draw a solution with the same chance for each, if there is one and no kernel is needed."""
+    from frenicle.solver.counting.cells.tiny import is_tiny
     from frenicle.solver.counting.request import Request
     from frenicle.solver.sampling.draws import sampled
 
     request = Request(problem, "none").restated
+    if request.lattice is None or not is_tiny(request.system, request.lattice):
+        return None
     with suppress(ImpossibleError):
         (codes,) = sampled(request, "auto", 1, int(rng.integers(2**62)), 1, stop)
         return np.asarray(request.system.grids(codes)[0])
@@ -62,7 +65,7 @@ def drawn(
 ) -> Array | Impossible:
     """Draw a random solution to make a puzzle from."""
     cheap = problem.cells <= MAX_FAIR_CELLS and problem.uses_all_values and problem.distinct
-    fairly = cheap and isinstance(rng, Unseeded) and not problem.leftover
+    fairly = cheap and isinstance(rng, Unseeded)
     if fairly and (fair := _fair_draw(problem, rng, stop)) is not None:
         return fair
     # Where any sum will do, a tidy solution would always have the least values.
