@@ -9,7 +9,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
-from seeds import one_in
+from seeds import later, one_in
 
 import frenicle
 
@@ -147,15 +147,14 @@ def test_bad_clues_are_named(cli, clues, cause):
 
 
 ENDLESS = [
-    "magic 6 --engine lines",
+    later("magic 6 --engine lines"),
     "magic 6 --engine cells",
     "magic 6 --engine cpsat",
-    "blocks 14",
+    later("blocks 14"),
 ]
 
 
 @pytest.mark.parametrize("problem", ENDLESS)
-@one_in(3)
 def test_a_time_limit_gives_no_count(cli, problem):
     ran = cli(f"count {problem} --time-limit 1 --format json")
     assert (ran.code, ran.json["complete"], ran.json["raw"], ran.json["by_sum"]) == (
