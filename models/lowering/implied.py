@@ -37,14 +37,18 @@ MAX_WEIGHED_TERMS = 2_000
 """A statement with more terms than this is left alone: it is most unlikely to say nothing."""
 
 
+def _is_difference(gap: Polynomial) -> bool:
+    """Tell whether it is a multiple of one cell less another."""
+    pair = len(gap.terms) == len(gap.weights) == 2 and SUM not in gap.weights
+    return pair and not sum(gap.weights.values())
+
+
 def follows_from_distinctness(statement: Constraint, problem: Problem) -> bool:
     """Tell whether a rule says only that some cells differ, where all cells do."""
     if not problem.distinct:
         return False
     if isinstance(statement, Comparison) and statement.sign == "!=":
-        gap = statement.gap
-        pair = len(gap.terms) == len(gap.weights) == 2 and SUM not in gap.weights
-        return pair and not sum(gap.weights.values())
+        return _is_difference(statement.gap)
     if not isinstance(statement, Different):
         return False
     members = statement.expressions
@@ -57,11 +61,9 @@ def orders_all_cells(problem: Problem) -> bool:
     """Tell whether rules such as a < b put all the cells in one order, so that no two are equal."""
     greater: dict[int, set[int]] = {}
     for rule in problem.statements:
-        if isinstance(rule, Comparison) and rule.sign == "<" and len(rule.gap.terms) == 2:
-            weights = rule.gap.weights
-            if len(weights) == 2 and SUM not in weights and not sum(weights.values()):
-                low, high = sorted(weights, key=weights.__getitem__)
-                greater.setdefault(low, set()).add(high)
+        if isinstance(rule, Comparison) and rule.sign == "<" and _is_difference(rule.gap):
+            low, high = sorted(rule.gap.weights, key=rule.gap.weights.__getitem__)
+            greater.setdefault(low, set()).add(high)
     try:
         falling = list(TopologicalSorter(greater).static_order())
     except CycleError:
